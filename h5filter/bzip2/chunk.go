@@ -1,0 +1,99 @@
+package bzip2
+
+import (
+	"bytes"
+	"cmp"
+	"compress/bzip2"
+	"errors"
+	"io"
+	"sync"
+
+	dsnet "github.com/dsnet/compress/bzip2"
+
+	"github.com/h5filter/h5go/internal/codec"
+)
+
+// An encoder is a writer for one level, and the buffer that it writes to.
+type encoder struct {
+	writer *dsnet.Writer
+	stream bytes.Buffer
+}
+
+// encoders holds a pool for each level, since a writer cannot change its own.
+var encoders [maxLevel + 1]sync.Pool
+
+func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
+	level, err := levelOf(params)
+	if err != nil {
+		return nil, err
+	}
+	e, ok := encoders[level].Get().(*encoder)
+	if !ok {
+		e = new(encoder)
+		if e.writer, err = dsnet.NewWriter(&e.stream, &dsnet.WriterConfig{Level: level}); err != nil {
+			return nil, err
+		}
+	}
+	defer encoders[level].Put(e)
+	if err := e.compress(src); err != nil {
+		return nil, err
+	}
+	dst, err := out.Get(e.stream.Len())
+	if err != nil {
+		return nil, err
+	}
+	copy(dst, e.stream.Bytes())
+	return dst, nil
+}
+
+func (e *encoder) compress(src []byte) error {
+	e.stream.Reset()
+	if err := e.writer.Reset(&e.stream); err != nil {
+		return err
+	}
+	if _, err := e.writer.Write(src); err != nil {
+		return err
+	}
+	return e.writer.Close()
+}
+
+// A stream does not record its decoded length. Where nothing else tells it, the
+// output starts at usualRatio times the stream's length, and doubles.
+const usualRatio = 8
+
+func decode(out codec.Output, src []byte, _ []uint32) ([]byte, error) {
+	dst, err := out.Get(min(cmp.Or(out.Expected(), usualRatio*len(src)), out.Limit()))
+	if err != nil {
+		return nil, err
+	}
+	reader := bzip2.NewReader(bytes.NewReader(src))
+	var probe [1]byte // finds the end without growing an output that is just full
+	for end := 0; ; {
+		room := dst[end:]
+		if len(room) == 0 {
+			room = probe[:]
+		}
+		n, err := reader.Read(room)
+		if err != nil && !errors.Is(err, io.EOF) {
+			return nil, codec.Corruptf("%w", err)
+		}
+		if end+n > len(dst) {
+			grown, err := grow(out, dst)
+			if err != nil {
+				return nil, err
+			}
+			dst, grown[end] = grown, probe[0]
+		}
+		end += n
+		if err != nil {
+			return dst[:end], nil
+		}
+	}
+}
+
+// grow returns a longer output that starts with the content of full.
+func grow(out codec.Output, full []byte) ([]byte, error) {
+	dst, err := codec.Claimed(out, uint64(max(min(2*len(full), out.Limit()), len(full)+1)))
+	copy(dst, full)
+	return dst, err
+}

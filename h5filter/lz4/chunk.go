@@ -1,0 +1,91 @@
+package lz4
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/h5filter/h5go/internal/codec"
+	"github.com/h5filter/h5go/internal/lz4block"
+)
+
+const (
+	headerSize = 12 // the decoded length and the block size
+	prefixSize = 4  // a block's stored length
+)
+
+func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
+	size, err := blockSize(params)
+	if err != nil {
+		return nil, err
+	}
+	if len(src) > math.MaxInt32 {
+		return nil, fmt.Errorf("%w: %d bytes, and an LZ4 chunk holds less than 2 GiB", codec.ErrTooLarge, len(src))
+	}
+	blocks := (len(src) + size - 1) / size
+	dst, err := out.Get(headerSize + blocks*prefixSize + len(src))
+	if err != nil {
+		return nil, err
+	}
+	binary.BigEndian.PutUint64(dst, uint64(len(src)))
+	binary.BigEndian.PutUint32(dst[8:], uint32(min(size, len(src))))
+	end := headerSize
+	for block := range slices.Chunk(src, size) {
+		n := encodeBlock(dst[end+prefixSize:], block)
+		binary.BigEndian.PutUint32(dst[end:], uint32(n))
+		end += prefixSize + n
+	}
+	return dst[:end], nil
+}
+
+// encodeBlock stores block in dst and returns its stored length. That length
+// alone tells a raw block, so a compressed one has to be strictly shorter.
+func encodeBlock(dst, block []byte) int {
+	if n := lz4block.Compress(dst[:len(block)-1], block, 1); n > 0 {
+		return n
+	}
+	return copy(dst, block)
+}
+
+func decode(out codec.Output, src []byte, _ []uint32) ([]byte, error) {
+	if len(src) < headerSize {
+		return nil, codec.Corruptf("%d bytes are too few for the header", len(src))
+	}
+	total, size := binary.BigEndian.Uint64(src), int(binary.BigEndian.Uint32(src[8:]))
+	src = src[headerSize:]
+	switch {
+	case total > uint64(out.Limit()):
+		return nil, codec.TooLarge(total, out.Limit())
+	case total > lz4block.MaxRatio*uint64(len(src)):
+		return nil, codec.Corruptf("%d bytes cannot hold the %d that the header claims", len(src), total)
+	case total > 0 && size == 0:
+		return nil, codec.Corruptf("the block size is 0")
+	}
+	dst, err := out.Get(int(total))
+	if err != nil {
+		return nil, err
+	}
+	for block := range slices.Chunk(dst, max(size, 1)) {
+		if src, err = decodeBlock(block, src); err != nil {
+			return nil, err
+		}
+	}
+	return dst, nil
+}
+
+// decodeBlock fills block from the start of src and returns the rest of src.
+func decodeBlock(block, src []byte) ([]byte, error) {
+	if len(src) < prefixSize {
+		return nil, codec.Corruptf("the chunk ends before its last block")
+	}
+	n, src := int(binary.BigEndian.Uint32(src)), src[prefixSize:]
+	if n > len(src) {
+		return nil, codec.Corruptf("a block of %d bytes is cut off after %d", n, len(src))
+	}
+	if n == len(block) {
+		copy(block, src)
+		return src[n:], nil
+	}
+	return src[n:], lz4block.Decompress(block, src[:n])
+}

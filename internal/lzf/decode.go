@@ -1,0 +1,78 @@
+package lzf
+
+import (
+	"io"
+
+	"github.com/h5filter/h5go/internal/codec"
+)
+
+// A token is a literal run, or else a match that starts distance bytes back.
+type token struct {
+	size     int // in the stream, with any literals
+	length   int // decoded
+	distance int // 0 for a literal run
+}
+
+// readToken reads the token at the start of src, which follows decoded bytes.
+func readToken(src []byte, decoded int) (token, error) {
+	control := int(src[0])
+	t := token{size: 2, length: control>>5 + 2}
+	switch {
+	case control < maxLiterals:
+		t = token{size: control + 2, length: control + 1}
+	case t.length > maxShortMatch:
+		t.size++
+	}
+	if t.size > len(src) {
+		return t, codec.Corruptf("the LZF stream ends inside a token")
+	}
+	if control < maxLiterals {
+		return t, nil
+	}
+	if t.length > maxShortMatch {
+		t.length += int(src[1])
+	}
+	t.distance = control&31<<8 + int(src[t.size-1]) + 1
+	if t.distance > decoded {
+		return t, codec.Corruptf("an LZF match at byte %d reaches %d bytes back", decoded, t.distance)
+	}
+	return t, nil
+}
+
+// DecodedLen returns the length of a stream's content, or a codec.ErrCorrupt.
+func DecodedLen(src []byte) (uint64, error) {
+	n := 0
+	for len(src) > 0 {
+		t, err := readToken(src, n)
+		if err != nil {
+			return 0, err
+		}
+		src, n = src[t.size:], n+t.length
+	}
+	return uint64(n), nil
+}
+
+// Decompress decodes the stream src to the start of dst and returns the length
+// of its content. It may overwrite the rest of dst. The error is
+// io.ErrShortBuffer if dst is too short, and otherwise a codec.ErrCorrupt.
+func Decompress(dst, src []byte) (int, error) {
+	d := 0
+	for len(src) > 0 {
+		t, err := readToken(src, d)
+		if err != nil {
+			return 0, err
+		}
+		end := d + t.length
+		if end > len(dst) {
+			return 0, io.ErrShortBuffer
+		}
+		if t.distance == 0 {
+			d += copy(dst[d:end], src[1:])
+		}
+		for from := d - t.distance; d < end; {
+			d += copy(dst[d:end], dst[from:d])
+		}
+		src = src[t.size:]
+	}
+	return d, nil
+}
