@@ -36,7 +36,7 @@ func Compress(dst, src []byte) int {
 		from := int(*slot)
 		*slot = int32(s)
 		if from < 0 || s-from > maxDistance || binary.LittleEndian.Uint32(src[from:]) != word {
-			s += 1 + (s-anchor)>>6
+			s += 1 + min((s-anchor)>>6, 16)
 			continue
 		}
 		n := 4
