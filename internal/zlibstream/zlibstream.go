@@ -10,7 +10,11 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"github.com/h5filter/h5go/internal/codec"
+	"github.com/h5filter/h5go/internal/unsized"
 )
+
+// MaxLevel is the highest level of compression.
+const MaxLevel = 9
 
 // Bound returns a size that holds the stream for any n bytes.
 func Bound(n int) int { return n + n>>7 + 64 }
@@ -51,7 +55,14 @@ var readers = sync.Pool{New: func() any { return new(reader) }}
 
 // Decompress fills dst from the stream in src, which must hold exactly that
 // much. Its errors are codec.ErrCorrupt.
-func Decompress(dst, src []byte) (err error) {
+func Decompress(dst, src []byte) error { return unsized.Fill(dst, src, decompress) }
+
+// Decode returns the content of the stream in src, in memory from out.
+func Decode(out codec.Output, src []byte) ([]byte, error) {
+	return unsized.Decode(out, src, 1032*uint64(len(src)), decompress)
+}
+
+func decompress(dst, src []byte) (n int, err error) {
 	r := readers.Get().(*reader)
 	defer readers.Put(r)
 	r.src.Reset(src)
@@ -60,16 +71,17 @@ func Decompress(dst, src []byte) (err error) {
 	} else {
 		err = r.z.(zlib.Resetter).Reset(&r.src, nil)
 	}
+	for k := 0; err == nil && n < len(dst); n += k {
+		k, err = r.z.Read(dst[n:])
+	}
 	if err == nil {
-		_, err = io.ReadFull(r.z, dst)
+		var k int
+		if k, err = r.z.Read(r.spare[:]); k > 0 {
+			return 0, io.ErrShortBuffer
+		}
 	}
-	if err != nil {
-		return codec.Corruptf("zlib stream: %w", err)
+	if err != io.EOF {
+		return 0, codec.Corruptf("zlib stream: %w", err)
 	}
-	if n, err := r.z.Read(r.spare[:]); n > 0 {
-		return codec.Corruptf("zlib stream holds more than %d bytes", len(dst))
-	} else if err != io.EOF {
-		return codec.Corruptf("zlib stream: %w", err)
-	}
-	return nil
+	return n, nil
 }
