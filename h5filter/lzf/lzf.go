@@ -17,7 +17,7 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/lzf"
+	"github.com/h5filter/h5go/internal/lz77"
 	"github.com/h5filter/h5go/internal/registry"
 )
 
@@ -71,11 +71,11 @@ func parse(options map[string]string) ([]uint32, error) {
 }
 
 func encode(out codec.Output, src []byte, _ []uint32) ([]byte, error) {
-	dst, err := out.Get(lzf.Bound(len(src)))
+	dst, err := out.Get(lz77.BoundLZF(len(src)))
 	if err != nil {
 		return nil, err
 	}
-	return dst[:lzf.Compress(dst, src)], nil
+	return dst[:lz77.CompressLZF(dst, src)], nil
 }
 
 // decode first tries the length that the chunk should have, since a stream does
@@ -85,12 +85,12 @@ func decode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 	if guess == 0 && len(params) > cdChunkBytes {
 		guess = int(params[cdChunkBytes])
 	}
-	if guess > 0 && guess <= min(out.Limit(), lzf.MaxRatio*len(src)) {
+	if guess > 0 && guess <= min(out.Limit(), lz77.MaxRatioLZF*len(src)) {
 		if dst, err := decodeInto(out, src, uint64(guess)); !errors.Is(err, io.ErrShortBuffer) {
 			return dst, err
 		}
 	}
-	size, err := lzf.DecodedLen(src)
+	size, err := lz77.DecodedLenLZF(src)
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +102,7 @@ func decodeInto(out codec.Output, src []byte, size uint64) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	n, err := lzf.Decompress(dst, src)
+	n, err := lz77.DecompressLZF(dst, src)
 	if err != nil {
 		return nil, err
 	}

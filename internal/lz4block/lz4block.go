@@ -9,15 +9,13 @@ import (
 	"github.com/pierrec/lz4/v4"
 
 	"github.com/h5filter/h5go/internal/codec"
+	"github.com/h5filter/h5go/internal/lz77"
 )
 
 // MaxRatio bounds how many times longer than itself a block's content can be.
 const MaxRatio = 255
 
-var (
-	fast = sync.Pool{New: func() any { return new(lz4.CompressorCCompat) }}
-	high = sync.Pool{New: func() any { return new(lz4.CompressorCCompatHC) }}
-)
+var high = sync.Pool{New: func() any { return new(lz4.CompressorCCompatHC) }}
 
 // Bound returns the greatest length of the block for n bytes.
 func Bound(n int) int { return lz4.CompressBlockBound(n) }
@@ -26,11 +24,7 @@ func Bound(n int) int { return lz4.CompressBlockBound(n) }
 // or 0 if it does not fit. It may overwrite the rest of dst. An acceleration
 // above 1 gives up size for speed.
 func Compress(dst, src []byte, acceleration int) int {
-	c := fast.Get().(*lz4.CompressorCCompat)
-	defer fast.Put(c)
-	c.Acceleration = acceleration
-	n, _ := c.CompressBlock(src, dst[:len(dst):len(dst)]) // n is 0 on any error
-	return n
+	return lz77.CompressLZ4(dst, src, acceleration)
 }
 
 // CompressHC is Compress with a slower, deeper search. Levels run from 1 to 12,
@@ -46,12 +40,14 @@ func CompressHC(dst, src []byte, level int) int {
 // Decompress decodes the block src, whose content must be exactly as long as
 // dst. Any error is a codec.ErrCorrupt.
 func Decompress(dst, src []byte) error {
-	n, err := lz4.UncompressBlock(src, dst[:len(dst):len(dst)])
+	// The library finishes the block, with the part before as its dictionary.
+	d, s := lz77.StartLZ4(dst, src)
+	n, err := lz4.UncompressBlockWithDict(src[s:], dst[d:len(dst):len(dst)], dst[:d])
 	if err != nil || len(src) == 0 {
 		return codec.Corruptf("an LZ4 block is damaged, or holds more than %d bytes", len(dst))
 	}
-	if n != len(dst) {
-		return codec.Corruptf("an LZ4 block holds %d bytes, not %d", n, len(dst))
+	if d+n != len(dst) {
+		return codec.Corruptf("an LZ4 block holds %d bytes, not %d", d+n, len(dst))
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package lzf
+package lz77
 
 import (
 	"io"
@@ -6,30 +6,30 @@ import (
 	"github.com/h5filter/h5go/internal/codec"
 )
 
-// A token is a literal run, or else a match that starts distance bytes back.
-type token struct {
+// An lzfToken is a literal run, or else a match that starts distance bytes back.
+type lzfToken struct {
 	size     int // in the stream, with any literals
 	length   int // decoded
 	distance int // 0 for a literal run
 }
 
-// readToken reads the token at the start of src, which follows decoded bytes.
-func readToken(src []byte, decoded int) (token, error) {
+// readLZFToken reads the token at the start of src, which follows decoded bytes.
+func readLZFToken(src []byte, decoded int) (lzfToken, error) {
 	control := int(src[0])
-	t := token{size: 2, length: control>>5 + 2}
+	t := lzfToken{size: 2, length: control>>5 + 2}
 	switch {
-	case control < maxLiterals:
-		t = token{size: control + 2, length: control + 1}
-	case t.length > maxShortMatch:
+	case control < lzfMaxLiterals:
+		t = lzfToken{size: control + 2, length: control + 1}
+	case t.length > lzfMaxShortMatch:
 		t.size++
 	}
 	if t.size > len(src) {
 		return t, codec.Corruptf("the LZF stream ends inside a token")
 	}
-	if control < maxLiterals {
+	if control < lzfMaxLiterals {
 		return t, nil
 	}
-	if t.length > maxShortMatch {
+	if t.length > lzfMaxShortMatch {
 		t.length += int(src[1])
 	}
 	t.distance = control&31<<8 + int(src[t.size-1]) + 1
@@ -39,11 +39,11 @@ func readToken(src []byte, decoded int) (token, error) {
 	return t, nil
 }
 
-// DecodedLen returns the length of a stream's content, or a codec.ErrCorrupt.
-func DecodedLen(src []byte) (uint64, error) {
+// DecodedLenLZF returns the length of a stream's content, or a codec.ErrCorrupt.
+func DecodedLenLZF(src []byte) (uint64, error) {
 	n := 0
 	for len(src) > 0 {
-		t, err := readToken(src, n)
+		t, err := readLZFToken(src, n)
 		if err != nil {
 			return 0, err
 		}
@@ -52,13 +52,13 @@ func DecodedLen(src []byte) (uint64, error) {
 	return uint64(n), nil
 }
 
-// Decompress decodes the stream src to the start of dst and returns the length
+// DecompressLZF decodes the stream src to the start of dst and returns the length
 // of its content. It may overwrite the rest of dst. The error is
 // io.ErrShortBuffer if dst is too short, and otherwise a codec.ErrCorrupt.
-func Decompress(dst, src []byte) (int, error) {
-	d := 0
-	for len(src) > 0 {
-		t, err := readToken(src, d)
+func DecompressLZF(dst, src []byte) (int, error) {
+	d, s := decodeBulk(formatLZF, dst, src)
+	for src = src[s:]; len(src) > 0; {
+		t, err := readLZFToken(src, d)
 		if err != nil {
 			return 0, err
 		}

@@ -1,0 +1,81 @@
+package lz77
+
+import "encoding/binary"
+
+// An LZ4 block is a row of sequences. Each is a token, whose nibbles are the
+// number of literals and the match's length less 4, then the literals and a
+// 16-bit distance. A nibble of 15 continues in extension bytes, which come
+// before the literals and after the distance. The last sequence has no match.
+const (
+	lz4Window      = 1 << 16
+	lz4MaxDistance = lz4Window - 1
+	lz4MaxNibble   = 15
+)
+
+// lz4Steps holds the step for each acceleration from 1 up. Primes keep the
+// probes from meeting the same bytes of every element.
+var lz4Steps = [...]int{5, 5, 7, 11, 13, 13, 17, 19}
+
+// lz4Tuning returns the tuning for n bytes.
+func lz4Tuning(n, acceleration int) tuning {
+	step := lz4Steps[min(max(acceleration, 1), len(lz4Steps))-1]
+	if n < lz4Window/2 {
+		// A short block has few matches to choose from, and short stretches of noise.
+		return tuning{hashBytes: 5, tableBits: 12, step: max(step*2/3, groupSize), patience: 4, maxSkip: 48}
+	}
+	// Hashing more bytes than a match needs finds fewer and longer matches, which
+	// is faster both ways.
+	return tuning{hashBytes: 6, tableBits: 13, step: step, patience: 4, maxSkip: 128}
+}
+
+// CompressLZ4 writes src as one block at the start of dst and returns its
+// length, or 0 if it does not fit. It may overwrite the rest of dst. An
+// acceleration above 1 gives up size for speed.
+func CompressLZ4(dst, src []byte, acceleration int) int {
+	s := newSearch(src, formatLZ4, lz4Window, lz4Tuning(len(src), acceleration))
+	defer s.release()
+	for d := 0; ; {
+		var seq sequence
+		seq, d = s.next(dst, d)
+		if lz4Size(seq) > len(dst)-d {
+			return 0
+		}
+		d = len(appendLZ4(dst[:d], seq))
+		if seq.length == 0 {
+			return d
+		}
+	}
+}
+
+// lz4Size returns the number of bytes that appendLZ4 appends.
+func lz4Size(seq sequence) int {
+	extension := func(n int) int { return (n + 255 - lz4MaxNibble) / 255 }
+	size := 1 + extension(len(seq.literals)) + len(seq.literals)
+	if seq.length > 0 {
+		size += 2 + extension(seq.length-minMatch)
+	}
+	return size
+}
+
+func appendLZ4(dst []byte, seq sequence) []byte {
+	literals, length := len(seq.literals), max(seq.length-minMatch, 0)
+	dst = append(dst, byte(min(literals, lz4MaxNibble)<<4|min(length, lz4MaxNibble)))
+	dst = append(appendExtension(dst, literals), seq.literals...)
+	if seq.length == 0 {
+		return dst
+	}
+	return appendExtension(binary.LittleEndian.AppendUint16(dst, uint16(seq.distance)), length)
+}
+
+// appendExtension appends the part of n that a nibble cannot hold.
+func appendExtension(dst []byte, n int) []byte {
+	for n -= lz4MaxNibble; n >= 0; n -= 255 {
+		dst = append(dst, byte(min(n, 255)))
+	}
+	return dst
+}
+
+// StartLZ4 decodes the block src for as long as that is quick and safe, and
+// returns how many bytes of dst and src it got through: whole sequences, perhaps
+// none, and never the last. It may overwrite the rest of dst.
+func StartLZ4(dst, src []byte) (d, s int) { return decodeBulk(formatLZ4, dst, src) }

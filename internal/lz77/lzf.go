@@ -1,0 +1,59 @@
+package lz77
+
+import "slices"
+
+// An LZF stream is a row of tokens, each led by a control byte. One below 32 is
+// the length, less 1, of the literals that follow. In any other, the top three
+// bits are a match's length less 2, to which the next byte is added if they are
+// all set; the low five bits and the token's last byte are its distance less 1.
+const (
+	lzfMaxLiterals   = 32
+	lzfMaxShortMatch = 8
+	lzfMaxMatch      = 264
+	lzfWindow        = 8192
+
+	// MaxRatioLZF bounds how many times longer than itself a stream's content is.
+	MaxRatioLZF = lzfMaxMatch / 3
+)
+
+// LZF has cheap matches and a small window, so it pays to look closely.
+var lzfTuning = tuning{hashBytes: 4, tableBits: 14, step: groupSize, patience: 6, maxSkip: 16}
+
+// BoundLZF returns the room that CompressLZF needs for n bytes.
+func BoundLZF(n int) int { return n + n/lzfMaxLiterals + 1 }
+
+// CompressLZF writes src as a stream at the start of dst, which must be at least
+// BoundLZF(len(src)) long, and returns its length. It may overwrite the rest of dst.
+func CompressLZF(dst, src []byte) int {
+	dst = dst[:len(dst):len(dst)][:BoundLZF(len(src))]
+	s := newSearch(src, formatLZF, lzfWindow, lzfTuning)
+	defer s.release()
+	for d := 0; ; {
+		var seq sequence
+		seq, d = s.next(dst, d)
+		d = len(appendLZF(dst[:d], seq))
+		if seq.length == 0 {
+			return d
+		}
+	}
+}
+
+func appendLZF(dst []byte, seq sequence) []byte {
+	for run := range slices.Chunk(seq.literals, lzfMaxLiterals) {
+		dst = append(append(dst, byte(len(run)-1)), run...)
+	}
+	high, low := byte((seq.distance-1)>>8), byte(seq.distance-1)
+	for left := seq.length; left > 0; {
+		n := left
+		if n > lzfMaxMatch {
+			n = min(lzfMaxMatch, left-minMatch) // what is left must make a match too
+		}
+		if n <= lzfMaxShortMatch {
+			dst = append(dst, byte(n-2)<<5|high, low)
+		} else {
+			dst = append(dst, 7<<5|high, byte(n-lzfMaxShortMatch-1), low)
+		}
+		left -= n
+	}
+	return dst
+}

@@ -1,0 +1,156 @@
+package lz77
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"sync"
+)
+
+const (
+	minMatch     = 4
+	groupSize    = 4
+	maxTableBits = 14
+	hashPrime    = 0x9e3779b185ebca87
+
+	// C decoders of LZ4 need a block to end in endLiterals literals, and its
+	// last match to start endMargin bytes before the end.
+	endLiterals = 5
+	endMargin   = 12
+)
+
+// A tuning sets how hard a search looks. The search probes groups of adjacent
+// positions. After a group that finds nothing, the next starts step bytes on,
+// and one more for every 1<<patience bytes since the last match, up to maxSkip,
+// so that noise costs little.
+type tuning struct {
+	hashBytes, tableBits    int
+	step, patience, maxSkip int
+}
+
+// A sequence is literals, and then length bytes copied from distance bytes back.
+type sequence struct {
+	literals         []byte
+	length, distance int
+}
+
+// A search cuts its input into sequences.
+type search struct {
+	// table holds, for each hash, the low 16 bits of its latest position. Taken
+	// modulo the window, every entry names a position that a match can reach.
+	table [1 << maxTableBits]uint16
+	tuning
+	format     format
+	window     int // a power of two
+	multiplier uint64
+	shift      int
+
+	src    []byte
+	anchor int // the first byte that no sequence covers
+	pos    int // the next position to probe
+}
+
+var searches = sync.Pool{New: func() any { return new(search) }}
+
+// newSearch starts a search of src, which the caller must release.
+func newSearch(src []byte, f format, window int, t tuning) *search {
+	s := searches.Get().(*search)
+	// A short input is not worth clearing a large table for.
+	t.tableBits = min(t.tableBits, max(bits.Len(uint(len(src)))-2, 8))
+	clear(s.table[:1<<t.tableBits])
+	s.tuning, s.format, s.window = t, f, window
+	// The multiplication pushes out all but the bytes to be hashed.
+	s.multiplier, s.shift = uint64(hashPrime)<<(64-8*t.hashBytes), 64-t.tableBits
+	s.src, s.anchor, s.pos = src, 0, 1
+	return s
+}
+
+func (s *search) release() {
+	s.src = nil
+	searches.Put(s)
+}
+
+// next returns the next sequence for the caller to write, and where in dst it
+// goes: a kernel may have written earlier ones from d on. The last sequence has
+// only literals, and length 0.
+func (s *search) next(dst []byte, d int) (sequence, int) {
+	stop := len(s.src) - endMargin - groupSize + 2
+	for s.pos < stop {
+		var end, distance int
+		if kernelStop := stop - encodeMargin; useKernels && s.pos < kernelStop {
+			d, end, distance = s.runKernel(dst, d, min(kernelStop, s.pos+kernelWindow))
+		} else {
+			distance = s.probe(stop)
+			end = s.pos + minMatch
+		}
+		if distance > lz4MaxDistance {
+			s.pos++
+		} else if distance > 0 {
+			return s.take(end, distance), d
+		}
+	}
+	return sequence{literals: s.src[s.anchor:]}, d
+}
+
+// probe moves s.pos to the next match and returns its distance, or returns 0
+// when no group that starts before stop has one.
+func (s *search) probe(stop int) int {
+	src, table := s.src, &s.table
+	multiplier, shift, mask := s.multiplier, s.shift&63, -s.window
+	pos := s.pos
+	for pos < stop {
+		for p := pos; p < pos+groupSize; p++ {
+			word := load64(src, p)
+			slot := &table[word*multiplier>>shift%uint64(len(table))]
+			back := (int(*slot) - p) | mask
+			*slot = uint16(p)
+			if binary.LittleEndian.Uint32(src[p+back:p+back+4]) == uint32(word) {
+				s.pos = p
+				return -back
+			}
+		}
+		pos += s.step + min((pos-s.anchor)>>(s.patience&63), s.maxSkip)
+	}
+	s.pos = pos
+	return 0
+}
+
+// take extends the match from s.pos to end in both directions, moves past it,
+// and returns its sequence.
+func (s *search) take(end, distance int) sequence {
+	src, start := s.src, s.pos
+	for floor := max(s.anchor, distance); start > floor && src[start-1] == src[start-1-distance]; {
+		start--
+	}
+	end += commonPrefix(src[end:len(src)-endLiterals], src[end-distance:])
+	literals := src[s.anchor:start]
+	s.anchor, s.pos = end, end
+	// The next match may well start where this one stopped being one.
+	if late := end - 2; late+8 <= len(src) {
+		s.table[load64(src, late)*s.multiplier>>(s.shift&63)] = uint16(late)
+	}
+	return sequence{literals, end - start, distance}
+}
+
+// commonPrefix returns how many leading bytes of a are also those of b, which
+// is no shorter.
+func commonPrefix(a, b []byte) int {
+	const leap = 256
+	n := 0
+	for n+8 <= len(a) {
+		if diff := load64(a, n) ^ load64(b, n); diff != 0 {
+			return n + bits.TrailingZeros64(diff)/8
+		}
+		if n += 8; n == leap/4 {
+			for n+leap <= len(a) && bytes.Equal(a[n:n+leap], b[n:n+leap]) {
+				n += leap
+			}
+		}
+	}
+	for n < len(a) && a[n] == b[n] {
+		n++
+	}
+	return n
+}
+
+func load64(b []byte, i int) uint64 { return binary.LittleEndian.Uint64(b[i : i+8]) }
