@@ -61,12 +61,38 @@ func (e *encoder) compress(src []byte) error {
 // output starts at usualRatio times the stream's length, and doubles.
 const usualRatio = 8
 
+// levelBytes is the size of a block at level 1.
+const levelBytes = 100_000
+
 func decode(out codec.Output, src []byte, _ []uint32) ([]byte, error) {
 	dst, err := out.Get(min(cmp.Or(out.Expected(), usualRatio*len(src)), out.Limit()))
 	if err != nil {
 		return nil, err
 	}
-	reader := bzip2.NewReader(bytes.NewReader(src))
+	// A reader cannot be reused, and allocates by the level in the stream's
+	// header. For a small chunk that costs more than the decoding does.
+	if stream := withLevel(src, 1+len(dst)/levelBytes); stream != nil {
+		if result, err := readAll(out, dst, stream); !errors.Is(err, codec.ErrCorrupt) {
+			return result, err
+		}
+	}
+	return readAll(out, dst, bytes.NewReader(src))
+}
+
+// withLevel returns the stream src with a lower level in its header, or nil if
+// level is no lower. It reads as before, unless a block is too large for it.
+func withLevel(src []byte, level int) io.Reader {
+	const at = len("BZh")
+	if len(src) <= at || src[at] > '0'+maxLevel || int(src[at]) <= '0'+level {
+		return nil
+	}
+	header := append(src[:at:at], byte('0'+level))
+	return io.MultiReader(bytes.NewReader(header), bytes.NewReader(src[at+1:]))
+}
+
+// readAll decodes a stream into dst, or into a longer output if it has to.
+func readAll(out codec.Output, dst []byte, stream io.Reader) ([]byte, error) {
+	reader := bzip2.NewReader(stream)
 	var probe [1]byte // finds the end without growing an output that is just full
 	for end := 0; ; {
 		room := dst[end:]

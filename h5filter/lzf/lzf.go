@@ -81,6 +81,9 @@ func encode(out codec.Output, src []byte, _ []uint32) ([]byte, error) {
 // decode first tries the length that the chunk should have, since a stream does
 // not record its own. If that is too little, it measures the stream.
 func decode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
+	if len(src) == 0 {
+		return nil, codec.Corruptf("the chunk is empty")
+	}
 	guess := out.Expected()
 	if guess == 0 && len(params) > cdChunkBytes {
 		guess = int(params[cdChunkBytes])

@@ -35,36 +35,35 @@ func CompressLZ4(dst, src []byte, acceleration int) int {
 	s := newSearch(src, formatLZ4, lz4Window, lz4Tuning(len(src), acceleration))
 	defer s.release()
 	for d := 0; ; {
-		var seq sequence
-		seq, d = s.next(dst, d)
-		if lz4Size(seq) > len(dst)-d {
+		literals, m, at := s.next(dst, d)
+		if lz4Size(len(literals), m) > len(dst)-at {
 			return 0
 		}
-		d = len(appendLZ4(dst[:d], seq))
-		if seq.length == 0 {
+		d = len(appendLZ4(dst[:at], literals, m))
+		if m.length == 0 {
 			return d
 		}
 	}
 }
 
 // lz4Size returns the number of bytes that appendLZ4 appends.
-func lz4Size(seq sequence) int {
+func lz4Size(literals int, m match) int {
 	extension := func(n int) int { return (n + 255 - lz4MaxNibble) / 255 }
-	size := 1 + extension(len(seq.literals)) + len(seq.literals)
-	if seq.length > 0 {
-		size += 2 + extension(seq.length-minMatch)
+	size := 1 + extension(literals) + literals
+	if m.length > 0 {
+		size += 2 + extension(m.length-minMatch)
 	}
 	return size
 }
 
-func appendLZ4(dst []byte, seq sequence) []byte {
-	literals, length := len(seq.literals), max(seq.length-minMatch, 0)
-	dst = append(dst, byte(min(literals, lz4MaxNibble)<<4|min(length, lz4MaxNibble)))
-	dst = append(appendExtension(dst, literals), seq.literals...)
-	if seq.length == 0 {
+func appendLZ4(dst, literals []byte, m match) []byte {
+	length := max(m.length-minMatch, 0)
+	dst = append(dst, byte(min(len(literals), lz4MaxNibble)<<4|min(length, lz4MaxNibble)))
+	dst = append(appendExtension(dst, len(literals)), literals...)
+	if m.length == 0 {
 		return dst
 	}
-	return appendExtension(binary.LittleEndian.AppendUint16(dst, uint16(seq.distance)), length)
+	return appendExtension(binary.LittleEndian.AppendUint16(dst, uint16(m.distance)), length)
 }
 
 // appendExtension appends the part of n that a nibble cannot hold.

@@ -29,21 +29,20 @@ func CompressLZF(dst, src []byte) int {
 	s := newSearch(src, formatLZF, lzfWindow, lzfTuning)
 	defer s.release()
 	for d := 0; ; {
-		var seq sequence
-		seq, d = s.next(dst, d)
-		d = len(appendLZF(dst[:d], seq))
-		if seq.length == 0 {
+		literals, m, at := s.next(dst, d)
+		d = len(appendLZF(dst[:at], literals, m))
+		if m.length == 0 {
 			return d
 		}
 	}
 }
 
-func appendLZF(dst []byte, seq sequence) []byte {
-	for run := range slices.Chunk(seq.literals, lzfMaxLiterals) {
+func appendLZF(dst, literals []byte, m match) []byte {
+	for run := range slices.Chunk(literals, lzfMaxLiterals) {
 		dst = append(append(dst, byte(len(run)-1)), run...)
 	}
-	high, low := byte((seq.distance-1)>>8), byte(seq.distance-1)
-	for left := seq.length; left > 0; {
+	high, low := byte((m.distance-1)>>8), byte(m.distance-1)
+	for left := m.length; left > 0; {
 		n := left
 		if n > lzfMaxMatch {
 			n = min(lzfMaxMatch, left-minMatch) // what is left must make a match too

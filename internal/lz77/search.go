@@ -28,11 +28,9 @@ type tuning struct {
 	step, patience, maxSkip int
 }
 
-// A sequence is literals, and then length bytes copied from distance bytes back.
-type sequence struct {
-	literals         []byte
-	length, distance int
-}
+// A match is length bytes that repeat those distance bytes back. With the
+// literals before it, it makes a sequence.
+type match struct{ length, distance int }
 
 // A search cuts its input into sequences.
 type search struct {
@@ -72,8 +70,8 @@ func (s *search) release() {
 
 // next returns the next sequence for the caller to write, and where in dst it
 // goes: a kernel may have written earlier ones from d on. The last sequence has
-// only literals, and length 0.
-func (s *search) next(dst []byte, d int) (sequence, int) {
+// only literals, and the zero match.
+func (s *search) next(dst []byte, d int) (literals []byte, m match, at int) {
 	stop := len(s.src) - endMargin - groupSize + 2
 	for s.pos < stop {
 		var end, distance int
@@ -86,10 +84,11 @@ func (s *search) next(dst []byte, d int) (sequence, int) {
 		if distance > lz4MaxDistance {
 			s.pos++
 		} else if distance > 0 {
-			return s.take(end, distance), d
+			literals, m = s.take(end, distance)
+			return literals, m, d
 		}
 	}
-	return sequence{literals: s.src[s.anchor:]}, d
+	return s.src[s.anchor:], match{}, d
 }
 
 // probe moves s.pos to the next match and returns its distance, or returns 0
@@ -117,7 +116,7 @@ func (s *search) probe(stop int) int {
 
 // take extends the match from s.pos to end in both directions, moves past it,
 // and returns its sequence.
-func (s *search) take(end, distance int) sequence {
+func (s *search) take(end, distance int) ([]byte, match) {
 	src, start := s.src, s.pos
 	for floor := max(s.anchor, distance); start > floor && src[start-1] == src[start-1-distance]; {
 		start--
@@ -129,7 +128,7 @@ func (s *search) take(end, distance int) sequence {
 	if late := end - 2; late+8 <= len(src) {
 		s.table[load64(src, late)*s.multiplier>>(s.shift&63)] = uint16(late)
 	}
-	return sequence{literals, end - start, distance}
+	return literals, match{end - start, distance}
 }
 
 // commonPrefix returns how many leading bytes of a are also those of b, which
