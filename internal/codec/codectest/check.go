@@ -222,3 +222,13 @@ func Benchmark(b *testing.B, c *codec.Codec, params []uint32, src []byte) {
 		})
 	}
 }
+
+// NoOutput returns an Output that fails the test if a codec asks it for memory.
+func NoOutput(t testing.TB) codec.Output { return noOutput{output{t: t, limit: Limit}} }
+
+type noOutput struct{ output }
+
+func (o noOutput) Get(n int) ([]byte, error) {
+	o.t.Errorf("the codec asked for %d bytes", n)
+	return nil, errors.ErrUnsupported
+}
