@@ -1,0 +1,46 @@
+/* One run of a filter, and the memory that belongs to it. */
+#ifndef H5F_CALL_H
+#define H5F_CALL_H
+
+#include <pthread.h>
+
+#include "bind.h"
+
+typedef struct h5f_block {
+    struct h5f_block *next;
+    unsigned char *data;
+    size_t size;
+    int kind;
+} h5f_block;
+
+typedef struct {
+    unsigned char *copy; /* the filter's private input */
+    h5f_block *blocks;   /* what it has allocated */
+    size_t limit, expected;
+    bool decoding;
+
+    /* The rest is set only in a callback from libhdf5. */
+    void *token;
+    bool optional;
+    const unsigned *params;
+    size_t param_count, size;
+    void **buffer;
+    size_t *capacity;
+    pthread_t thread;
+    size_t delivered;
+} h5f_call;
+
+/* Start and end a call outside libhdf5. */
+H5F_PRIVATE h5f_call *h5f_call_new(void);
+H5F_PRIVATE void h5f_call_free(h5f_call *call);
+
+/* Each returns NULL or false if there is no memory. */
+H5F_PRIVATE bool h5f_copy_in(h5f_call *call, const unsigned char *data, size_t size);
+H5F_PRIVATE unsigned char *h5f_call_allocate(h5f_call *call, size_t size, bool zeroed);
+H5F_PRIVATE bool h5f_deliver(h5f_call *call, const unsigned char *result, size_t size);
+
+/* The body of every filter trampoline. */
+H5F_PRIVATE size_t h5f_filter(void *token, int id, unsigned flags, size_t param_count, const unsigned *params,
+                              size_t size, size_t *capacity, void **buffer);
+
+#endif
