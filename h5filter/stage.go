@@ -1,11 +1,99 @@
 package h5filter
 
-// ID is an HDF5 filter id.
-type ID uint16
+import (
+	"fmt"
+
+	"github.com/h5filter/h5go/csrc"
+	"github.com/h5filter/h5go/internal/hdf"
+	"github.com/h5filter/h5go/internal/pipeline"
+	"github.com/h5filter/h5go/internal/registry"
+)
+
+// maxStages is the length of libhdf5's longest pipeline.
+const maxStages = 32
+
+// A Handle is an open libhdf5 object of any binding. Package h5io's File and
+// Dataset fit, and so do gonum.org/v1/hdf5's PropList, Dataset, Group and File.
+type Handle interface{ ID() int64 }
 
 // A Stage is one step of a dataset's filter pipeline.
 type Stage struct {
-	ID       ID
-	Params   []uint32
+	ID     ID
+	Params []uint32 // as a user passes them to H5Pset_filter; at most 256
+	// Optional lets a chunk be stored without this filter if Encode fails.
+	// Stages are mandatory by default because libhdf5 mishandles such chunks: one
+	// that is rewritten at the same stored size keeps its old filter mask, and
+	// then reads as garbage. Only h5io's direct path is free of that fault.
 	Optional bool
+}
+
+// Shuffle returns libhdf5's byte shuffle, which helps a compressor after it.
+func Shuffle() Stage { return Stage{ID: registry.Shuffle} }
+
+// Deflate returns libhdf5's zlib compression at a level from 0 to 9.
+func Deflate(level int) Stage { return Stage{ID: registry.Deflate, Params: []uint32{uint32(level)}} }
+
+// Fletcher32 returns libhdf5's checksum.
+func Fletcher32() Stage { return Stage{ID: registry.Fletcher32} }
+
+// Apply appends stages to a dataset creation list. It refuses a filter that is
+// not available for writing, even an optional one, and then adds none.
+func Apply(dcpl Handle, stages ...Stage) error {
+	var culprit ID
+	err := csrc.Do(func(s *csrc.Scope) error {
+		list := hdf.ID(s, dcpl)
+		if n := len(s.Filters(list)) + len(stages); n > maxStages {
+			return fmt.Errorf("%w: %d stages, and a pipeline holds %d", ErrTooLarge, n, maxStages)
+		}
+		for _, stage := range stages {
+			if err := stage.check(s); err != nil && s.Err() == nil {
+				culprit = stage.ID
+				return err
+			}
+		}
+		for _, stage := range stages {
+			s.AddFilter(list, csrc.Filter{ID: uint16(stage.ID), Params: stage.Params, Optional: stage.Optional})
+		}
+		return nil
+	})
+	return failure("apply", culprit, "", err)
+}
+
+func (s Stage) check(scope *csrc.Scope) error {
+	switch c := registry.Lookup(uint16(s.ID)); {
+	case c == nil && (s.ID == 0 || !scope.FilterAvailable(uint16(s.ID))):
+		return registry.Missing(uint16(s.ID))
+	case c != nil && c.Encode == nil:
+		return pipeline.ErrReadOnly
+	case s.ID == registry.Deflate && (len(s.Params) != 1 || s.Params[0] > 9):
+		// libhdf5 would find this out only when it flushes the first chunk.
+		return fmt.Errorf("it takes one level from 0 to 9, not %v", s.Params)
+	}
+	return checkParamCount(len(s.Params))
+}
+
+// Stages returns the pipeline of a dataset or a creation list. The parameters
+// that libhdf5's and this module's filters add for themselves are left out, so
+// the stages are safe to [Apply] again.
+func Stages(h Handle) ([]Stage, error) {
+	var stages []Stage
+	err := csrc.Do(func(s *csrc.Scope) error {
+		list := hdf.ID(s, h)
+		ofDataset := s.Kind(list) == csrc.Dataset
+		if ofDataset {
+			list = s.ListOf(list)
+		}
+		for _, f := range s.Filters(list) {
+			params := registry.UserParams(f.ID, f.Params, ofDataset)
+			if len(params) == csrc.MaxParams {
+				s.Fail(checkParamCount(len(params) + f.Omitted))
+			}
+			stages = append(stages, Stage{ID: ID(f.ID), Params: params, Optional: f.Optional})
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, failure("list stages", 0, "", err)
+	}
+	return stages, nil
 }

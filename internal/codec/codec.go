@@ -25,10 +25,10 @@ type Output interface {
 
 // Dataset is what Setup learns about a dataset that is being created.
 type Dataset struct {
-	Chunk      []int // shape in elements; nil for a group's link heap
-	ChunkBytes int   // 0 for a group's link heap
-	Type       Type  // the zero Type for a group's link heap
-	Fill       []byte
+	Chunk      []int // shape in elements
+	ChunkBytes int
+	Type       Type
+	Fill       []byte // one element; nil for a type that is Variable
 }
 
 // Codec describes one filter.
@@ -37,8 +37,8 @@ type Codec struct {
 	Name           string
 	Encode, Decode Func
 	// Setup returns the parameters to store, or refuses the dataset. It may be
-	// nil, and may be given its own output again. libhdf5 skips it for some
-	// variable-length types, so Encode checks its parameters too.
+	// nil, and may be given its own output again. It is skipped for groups and
+	// some variable-length types, so Encode checks its parameters too.
 	Setup func(ds Dataset, params []uint32) ([]uint32, error)
 	// Parse turns named options, with lower-case keys, into parameters.
 	Parse func(options map[string]string) ([]uint32, error)

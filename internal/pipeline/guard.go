@@ -1,0 +1,85 @@
+package pipeline
+
+import (
+	"errors"
+	"fmt"
+	"runtime/debug"
+
+	"github.com/h5filter/h5go/csrc"
+	"github.com/h5filter/h5go/internal/codec"
+)
+
+var errEmpty = errors.New("the filter returned no bytes, which HDF5 cannot store")
+
+// Recover, when deferred, turns a panic into an ErrPanic with the stack.
+func Recover(err *error) {
+	switch cause := recover().(type) {
+	case nil:
+	case error:
+		*err = fmt.Errorf("%w: %w\n%s", codec.ErrPanic, cause, debug.Stack())
+	default:
+		*err = fmt.Errorf("%w: %v\n%s", codec.ErrPanic, cause, debug.Stack())
+	}
+}
+
+// Guard runs f and checks its result against out's limit and expected length.
+// An error's text is fixed here, while any bytes that it quotes are still there.
+func Guard(f codec.Func, out codec.Output, src []byte, params []uint32) (result []byte, err error) {
+	defer Recover(&err)
+	if f == nil {
+		return nil, ErrReadOnly
+	}
+	result, err = f(out, src, params)
+	switch expected := out.Expected(); {
+	case err != nil:
+		return nil, fmt.Errorf("%w", err)
+	case len(result) == 0:
+		return nil, errEmpty
+	case len(result) > out.Limit():
+		return nil, codec.TooLarge(uint64(len(result)), out.Limit())
+	case expected != 0 && len(result) != expected:
+		return nil, wrongLength(len(result), expected)
+	}
+	return result, nil
+}
+
+// ErrReadOnly is the failure to encode with a filter that only decodes.
+var ErrReadOnly = codec.Unsupportedf("the filter is read-only: it has no Encode")
+
+func wrongLength(got, want int) error {
+	return codec.Corruptf("the chunk decodes to %d bytes, not %d", got, want)
+}
+
+// CallOutput is the codec.Output whose memory belongs to a csrc.Call.
+type CallOutput struct{ csrc.Call }
+
+// Get implements codec.Output.
+func (o CallOutput) Get(n int) ([]byte, error) {
+	if n < 0 || n > o.Limit() && o.Decoding() {
+		return nil, codec.TooLarge(uint64(n), o.Limit())
+	}
+	return o.Allocate(n, false)
+}
+
+// Isolate runs f outside libhdf5 as a callback would run it: guarded, on a
+// fresh malloc copy of src. use gets the result, which is freed afterwards.
+func Isolate(f codec.Func, decoding bool, limit, expected int, src []byte, params []uint32, use func([]byte) error) error {
+	if len(src) > limit {
+		return codec.TooLarge(uint64(len(src)), limit)
+	}
+	call, err := csrc.NewCall(decoding, expected)
+	if err != nil {
+		return err
+	}
+	defer call.End()
+	call.SetLimit(limit)
+	data, err := call.CopyIn(src)
+	if err != nil {
+		return err
+	}
+	result, err := Guard(f, CallOutput{call}, data, params)
+	if err != nil {
+		return err
+	}
+	return use(result)
+}

@@ -1,0 +1,142 @@
+package registry
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/h5filter/h5go/internal/codec"
+)
+
+// The ids of libhdf5's own filters.
+const (
+	Deflate = 1 + iota
+	Shuffle
+	Fletcher32
+	Szip
+	Nbit
+	ScaleOffset
+)
+
+// NoFilters is the spec of an empty pipeline.
+const NoFilters = "none"
+
+const (
+	lzf        = 32000
+	blosc      = 32001
+	bitshuffle = 32008
+)
+
+type known struct {
+	id    uint16
+	names []string // the usual one first
+	ours  bool     // the module has a package of that name
+}
+
+// Where one name holds another, the longer comes first.
+var knownFilters = []known{
+	{Deflate, []string{"deflate", "gzip", "zlib"}, false},
+	{Shuffle, []string{"shuffle"}, false},
+	{Fletcher32, []string{"fletcher32"}, false},
+	{Szip, []string{"szip"}, false},
+	{Nbit, []string{"nbit"}, false},
+	{ScaleOffset, []string{"scaleoffset"}, false},
+	{305, []string{"lzo"}, false},
+	{307, []string{"bzip2"}, true},
+	{32026, []string{"blosc2"}, false},
+	{blosc, []string{"blosc"}, true},
+	{bitshuffle, []string{"bitshuffle"}, true},
+	{lzf, []string{"lzf"}, true},
+	{32004, []string{"lz4"}, true},
+	{32013, []string{"zfp"}, false},
+	{32015, []string{"zstd", "zstandard"}, true},
+}
+
+func findKnown(match func(known) bool) (known, bool) {
+	if i := slices.IndexFunc(knownFilters, match); i >= 0 {
+		return knownFilters[i], true
+	}
+	return known{}, false
+}
+
+// KnownID returns the id of a well-known filter, registered or not.
+func KnownID(name string) (uint16, bool) {
+	k, ok := findKnown(func(k known) bool { return slices.Contains(k.names, strings.ToLower(name)) })
+	return k.id, ok
+}
+
+// LibraryID returns the id of one of libhdf5's own filters.
+func LibraryID(name string) (uint16, bool) {
+	id, ok := KnownID(name)
+	return id, ok && id < firstUserID
+}
+
+// GuessID returns the well-known filter that a stored name speaks of, or 0.
+// Writers store whole sentences as names.
+func GuessID(storedName string) uint16 {
+	text := strings.ToLower(storedName)
+	k, _ := findKnown(func(k known) bool {
+		return k.id >= firstUserID && slices.ContainsFunc(k.names, func(name string) bool { return strings.Contains(text, name) })
+	})
+	return k.id
+}
+
+// Name returns a filter's registered or well-known name, or else fallback.
+func Name(id uint16, fallback string) string {
+	if c := Lookup(id); c != nil {
+		return c.Name
+	}
+	if k, ok := findKnown(func(k known) bool { return k.id == id }); ok {
+		return k.names[0]
+	}
+	return fallback
+}
+
+// Missing returns the ErrUnknownFilter that says how to get a filter.
+func Missing(id uint16) error {
+	k, _ := findKnown(func(k known) bool { return k.id == id })
+	switch {
+	case k.ours:
+		return fmt.Errorf(`%w: add import _ "github.com/h5filter/h5go/h5filter/%s"`, codec.ErrUnknownFilter, k.names[0])
+	case id != 0 && id < firstUserID:
+		return fmt.Errorf("%w: this libhdf5 was built without it", codec.ErrUnknownFilter)
+	}
+	return fmt.Errorf("%w: import a package that registers it, or put its C plugin on HDF5_PLUGIN_PATH", codec.ErrUnknownFilter)
+}
+
+// UserParams strips what a well-known filter's set_local adds to its parameters.
+// It does not depend on a Go filter, since the C one may be the one in use.
+// ofDataset says that set_local has run; on a creation list it may have.
+func UserParams(id uint16, params []uint32, ofDataset bool) []uint32 {
+	switch id {
+	case Shuffle, Nbit, lzf:
+		return nil
+	case Szip, ScaleOffset:
+		return params[:min(len(params), 2)]
+	case blosc:
+		params = slices.Clone(params)
+		clear(params[:min(len(params), 4)])
+	case bitshuffle:
+		return bitshuffleUserParams(params, ofDataset)
+	}
+	return params
+}
+
+// The stored form is a version, the element size, and then the user's block
+// size, codec and level. The C filter would put three more values in front.
+func bitshuffleUserParams(params []uint32, ofDataset bool) []uint32 {
+	const none, lz4, zstd = 0, 2, 3
+	userCodec := len(params) == 3 && slices.Contains([]uint32{none, lz4, zstd}, params[1])
+	if len(params) < 3 || userCodec && !ofDataset {
+		return params
+	}
+	user := make([]uint32, 3)
+	copy(user, params[3:])
+	if user[1] == zstd {
+		return user
+	}
+	if user[1] != lz4 {
+		user[1] = none
+	}
+	return user[:2]
+}
