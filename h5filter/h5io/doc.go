@@ -1,0 +1,28 @@
+// Package h5io reads and writes HDF5 datasets, running their filters on every core.
+//
+// libhdf5 runs filters on one thread, under its global lock. [Read], [Write],
+// [Blocks] and the [Appender] move raw chunks instead, and encode or decode them
+// in parallel. Where that cannot give the same result they go through the
+// library, and a [Report] says which way they went and why. Either way libhdf5
+// is called only on the caller's goroutine, and prints nothing.
+//
+// It is not a full binding. For attributes or links, open the file with another
+// one, such as gonum.org/v1/hdf5, and pass its handles to this package.
+//
+// # Element types
+//
+// T is an integer, a float, a complex number, or an array or struct of them. A
+// struct's fields are matched with the file's members by name, which the tag
+// h5:"name" changes; a read may leave members out. Byte arrays also stand for
+// fixed-length strings and opaque types, and integers for enums and bitfields.
+//
+// Byte order is converted, and integers and floats are widened, wherever no
+// value can be lost. Any other difference of type is an error. Padding is
+// written and read as zeros.
+//
+// # Errors
+//
+// An error about a dataset is an [h5filter.Error], which names the chunk and the
+// filter where they are known. After a failed read the destination's contents
+// are undefined. After a failed write some chunks are new and the others old.
+package h5io
