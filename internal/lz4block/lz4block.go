@@ -22,7 +22,7 @@ func Bound(n int) int { return lz4.CompressBlockBound(n) }
 
 // Compress writes src as one block at the start of dst and returns its length,
 // or 0 if it does not fit. It may overwrite the rest of dst. An acceleration
-// above 1 gives up size for speed.
+// above 1 gives up size for speed, about as in LZ4_compress_fast.
 func Compress(dst, src []byte, acceleration int) int {
 	return lz77.CompressLZ4(dst, src, acceleration)
 }

@@ -38,6 +38,9 @@ func decodeBulk(f format, dst, src []byte) (d, s int) {
 	return d, s
 }
 
+// The encoding kernels take and return the fields of a search. They need
+// pos < stop, and read up to 40 bytes past stop.
+
 //go:noescape
 func encodeLZ4(dst, src []byte, table *uint16, d, anchor, pos, stop int, multiplier uint64,
 	shift, step, patience, maxSkip int) (newD, newAnchor, newPos, end, distance int)
@@ -45,6 +48,9 @@ func encodeLZ4(dst, src []byte, table *uint16, d, anchor, pos, stop int, multipl
 //go:noescape
 func encodeLZF(dst, src []byte, table *uint16, d, anchor, pos, stop int, multiplier uint64,
 	shift, step, patience, maxSkip int) (newD, newAnchor, newPos, end, distance int)
+
+// The decoding kernels go on from dst[d:] and src[s:], and start no token at or
+// past dst[stop].
 
 //go:noescape
 func decodeLZ4(dst, src []byte, d, s, stop int) (newD, newS int)

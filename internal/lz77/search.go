@@ -72,7 +72,8 @@ func (s *search) release() {
 // goes: a kernel may have written earlier ones from d on. The last sequence has
 // only literals, and the zero match.
 func (s *search) next(dst []byte, d int) (literals []byte, m match, at int) {
-	stop := len(s.src) - endMargin - groupSize + 2
+	lastGroup := len(s.src) - endMargin - (groupSize - 1)
+	stop := lastGroup + 1
 	for s.pos < stop {
 		var end, distance int
 		if kernelStop := stop - encodeMargin; useKernels && s.pos < kernelStop {
@@ -124,7 +125,7 @@ func (s *search) take(end, distance int) ([]byte, match) {
 	end += commonPrefix(src[end:len(src)-endLiterals], src[end-distance:])
 	literals := src[s.anchor:start]
 	s.anchor, s.pos = end, end
-	// The next match may well start where this one stopped being one.
+	// The search leaps over a match, so note one position in it for later ones.
 	if late := end - 2; late+8 <= len(src) {
 		s.table[load64(src, late)*s.multiplier>>(s.shift&63)] = uint16(late)
 	}
