@@ -2,13 +2,21 @@ package lzf_test
 
 import (
 	"fmt"
+	"log"
 
+	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/lzf"
 )
 
-// A stage goes into h5filter.Apply or an h5io.Layout.
+// The stage goes into h5filter.Apply or an h5io.Layout. Here its filter decodes
+// one chunk, with no file.
 func Example() {
 	stage := lzf.Options{}.Stage()
-	fmt.Printf("filter %d, parameters %d, optional %t\n", stage.ID, stage.Params, stage.Optional)
-	// Output: filter 32000, parameters [], optional false
+	filter, _ := h5filter.Lookup(stage.ID)
+	data, err := filter.RunDecode(nil, []byte("\x02abc\x80\x02"), stage.Params)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s: %s\n", stage, data)
+	// Output: lzf: abcabcabc
 }
