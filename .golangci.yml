@@ -2,6 +2,9 @@ version: "2"
 linters:
   default: standard
   enable: [errorlint, misspell, unconvert]
+  settings:
+    staticcheck:
+      dot-import-whitelist: [github.com/h5filter/h5go/internal/h5test]
   exclusions:
     presets: [std-error-handling]
 issues:

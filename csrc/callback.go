@@ -53,6 +53,8 @@ func h5fGoLink(handle C.uintptr_t, name *C.char) {
 	*names = append(*names, C.GoString(name))
 }
 
+var errUnregistered = errors.New("h5filter: libhdf5 called a filter that is no longer registered")
+
 // serve runs a handler below libhdf5's frames, which nothing may unwind: that
 // would leave libhdf5's lock taken for good.
 func serve(token unsafe.Pointer, handler func(filter any) error) (ok bool) {
@@ -68,7 +70,7 @@ func serve(token unsafe.Pointer, handler func(filter any) error) (ok bool) {
 		}
 		recordFilterError(fmt.Errorf("h5filter: panic in a callback: %v", cause))
 	}()
-	err := errors.New("h5filter: libhdf5 called a filter that is no longer registered")
+	err := errUnregistered
 	if filter := pointer.Restore(token); filter != nil {
 		err = handler(filter)
 	}

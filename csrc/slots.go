@@ -99,7 +99,7 @@ func (s *Scope) install() {
 // while an open dataset uses it. Where no library is bound, none is opened.
 func RemoveFilter(id uint16) error {
 	slotsMu.Lock()
-	if findSlot(id) < 0 || bound.Load() == nil {
+	if id == 0 || findSlot(id) < 0 || bound.Load() == nil {
 		defer slotsMu.Unlock()
 		return freeSlot(id)
 	}
