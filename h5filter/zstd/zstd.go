@@ -33,7 +33,7 @@ const (
 // Options are the filter's settings.
 type Options struct {
 	// Level trades speed for size as in the C library, from 1 to 22. Negative
-	// levels, down to -131072, ask for speed above all. Zero means 3.
+	// levels, down to -131072, all select the fastest setting. Zero means 3.
 	Level int
 }
 

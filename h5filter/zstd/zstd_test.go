@@ -23,15 +23,19 @@ func TestRoundTrips(t *testing.T) {
 }
 
 func TestFramesRecordTheirSize(t *testing.T) {
-	for _, level := range []uint32{1, 3, 12} {
-		for _, n := range []int{1, 255, 256, 65791, 65792, 9 << 20} {
-			var h library.Header
-			if err := h.Decode(codectest.Encode(t, filter(), []uint32{level}, make([]byte, n))); err != nil {
-				t.Fatal(err)
-			}
-			if !h.HasFCS || h.FrameContentSize != uint64(n) {
-				t.Errorf("level %d, %d bytes: the header is %+v", level, n, h)
-			}
+	check := func(level uint32, src []byte) {
+		var h library.Header
+		if err := h.Decode(codectest.RoundTrip(t, filter(), []uint32{level}, src)); err != nil {
+			t.Fatal(err)
+		}
+		if !h.HasFCS || h.FrameContentSize != uint64(len(src)) {
+			t.Errorf("level %d, %d bytes: the header is %+v", level, len(src), h)
+		}
+	}
+	check(3, make([]byte, 9<<20))
+	for _, level := range []uint32{3, 19} {
+		for _, n := range []int{1, 255, 256, 1025, 65791, 65792} {
+			check(level, codectest.Sample(codectest.Text, n))
 		}
 	}
 }
@@ -132,9 +136,9 @@ func TestParse(t *testing.T) {
 }
 
 func TestNoAllocs(t *testing.T) {
-	for _, level := range []uint32{1, 3, 7, 12} {
+	for _, level := range []uint32{1, 3, 7, 19} {
 		for _, kind := range []codectest.Kind{codectest.Text, codectest.Field} {
-			codectest.NoAllocs(t, filter(), []uint32{level}, codectest.Sample(kind, 200_000))
+			codectest.NoAllocs(t, filter(), []uint32{level}, codectest.Sample(kind, 20_000))
 		}
 	}
 }

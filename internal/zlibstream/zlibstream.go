@@ -1,57 +1,64 @@
-// Package zlibstream writes and reads zlib streams (RFC 1950) in memory. Its
-// functions may run on several goroutines at once.
+// Package zlibstream writes and reads zlib streams (RFC 1950 and 1951) in memory.
+// Its functions may run on several goroutines at once.
 package zlibstream
 
 import (
-	"bytes"
-	"io"
+	"encoding/binary"
 	"sync"
 
-	"github.com/klauspost/compress/zlib"
-
 	"github.com/h5filter/h5go/internal/codec"
+	"github.com/h5filter/h5go/internal/entropy"
+	"github.com/h5filter/h5go/internal/lzparse"
 	"github.com/h5filter/h5go/internal/unsized"
 )
 
 // MaxLevel is the highest level of compression.
 const MaxLevel = 9
 
-// Bound returns a size that holds the stream for any n bytes.
-func Bound(n int) int { return n + n>>7 + 64 }
+const (
+	headerSize   = 2
+	checksumSize = 4
+	maxRatio     = 1032 // two bits can stand for the longest match
+)
 
-type writer struct {
-	z   *zlib.Writer
-	buf bytes.Buffer
+var format = lzparse.Format{MinMatch: minMatch, SymbolBits: 7, Window: 32 << 10}
+
+// efforts is indexed by level. Level 0 does not compress.
+var efforts = [MaxLevel + 1]lzparse.Effort{
+	1: {TableBits: 13, Patience: 3, Margin: 8},
+	2: {TableBits: 14, Patience: 4, Margin: 8},
+	3: {TableBits: 14, Depth: 1, Patience: 4, Margin: 8},
+	4: {TableBits: 15, Depth: 3, Lazy: 8, Patience: 4, Margin: 7},
+	5: {TableBits: 15, Depth: 8, Lazy: 16, Patience: 5, Margin: 2},
+	6: {TableBits: 15, Depth: 24, Lazy: 32, Patience: 6, Margin: -2},
+	7: {TableBits: 15, Depth: 48, Lazy: 64, Patience: 8, Margin: -4},
+	8: {TableBits: 15, Depth: 128, Lazy: 128, Patience: 10, Margin: -8},
+	9: {TableBits: 15, Depth: 512, Lazy: 258, Patience: 12, Margin: -16},
 }
 
-var writers [10]sync.Pool
+// Bound returns a size that holds the stream for any n bytes.
+func Bound(n int) int { return n + n>>7 + 32 }
+
+var encoders = sync.Pool{New: func() any { return &encoder{buf: new(entropy.Buffer)} }}
 
 // Compress writes src to dst as one stream and returns its length, or 0 if dst
-// is too short. The level is zlib's, from 0 to 9.
+// is too short. The level is zlib's, from 0 to MaxLevel.
 func Compress(dst, src []byte, level int) int {
-	level = min(max(level, 0), 9)
-	w, ok := writers[level].Get().(*writer)
-	if !ok {
-		w = new(writer)
-		w.z, _ = zlib.NewWriterLevel(nil, level)
-	}
-	defer writers[level].Put(w)
-	w.buf.Reset()
-	w.z.Reset(&w.buf)
-	_, _ = w.z.Write(src)
-	if w.z.Close() != nil || w.buf.Len() > len(dst) {
+	if len(dst) < headerSize+checksumSize {
 		return 0
 	}
-	return copy(dst, w.buf.Bytes())
+	level = min(max(level, 0), MaxLevel)
+	// The second byte hints at the level, and makes the two a multiple of 31.
+	dst[0], dst[1] = 0x78, "\x01\x01\x5e\x5e\x5e\x5e\x9c\xda\xda\xda"[level]
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	n, ok := e.deflate(dst[headerSize:len(dst)-checksumSize], src, level)
+	if !ok {
+		return 0
+	}
+	binary.BigEndian.PutUint32(dst[headerSize+n:], adler32(src))
+	return headerSize + n + checksumSize
 }
-
-type reader struct {
-	z     io.ReadCloser
-	src   bytes.Reader
-	spare [1]byte
-}
-
-var readers = sync.Pool{New: func() any { return new(reader) }}
 
 // Decompress fills dst from the stream in src, which must hold exactly that
 // much. Its errors are codec.ErrCorrupt.
@@ -59,29 +66,31 @@ func Decompress(dst, src []byte) error { return unsized.Fill(dst, src, decompres
 
 // Decode returns the content of the stream in src, in memory from out.
 func Decode(out codec.Output, src []byte) ([]byte, error) {
-	return unsized.Decode(out, src, 1032*uint64(len(src)), decompress)
+	return unsized.Decode(out, src, maxRatio*uint64(len(src)), decompress)
 }
 
-func decompress(dst, src []byte) (n int, err error) {
-	r := readers.Get().(*reader)
-	defer readers.Put(r)
-	r.src.Reset(src)
-	if r.z == nil {
-		r.z, err = zlib.NewReader(&r.src)
-	} else {
-		err = r.z.(zlib.Resetter).Reset(&r.src, nil)
+var decoders = sync.Pool{New: func() any { return new(decoder) }}
+
+// decompress returns the length decoded, or io.ErrShortBuffer if dst is too
+// short. Like libhdf5, it ignores bytes after the stream.
+func decompress(dst, src []byte) (int, error) {
+	const method, maxWindow, dictionary = 8, 7, 1 << 5
+	if len(src) < headerSize {
+		return 0, errTruncated
 	}
-	for k := 0; err == nil && n < len(dst); n += k {
-		k, err = r.z.Read(dst[n:])
+	if src[0]&15 != method || src[0]>>4 > maxWindow || src[1]&dictionary != 0 || binary.BigEndian.Uint16(src)%31 != 0 {
+		return 0, codec.Corruptf("no zlib header, or one that needs a dictionary")
 	}
-	if err == nil {
-		var k int
-		if k, err = r.z.Read(r.spare[:]); k > 0 {
-			return 0, io.ErrShortBuffer
-		}
-	}
-	if err != io.EOF {
-		return 0, codec.Corruptf("zlib stream: %w", err)
+	d := decoders.Get().(*decoder)
+	defer decoders.Put(d)
+	n, rest, err := d.inflate(dst, src[headerSize:])
+	switch {
+	case err != nil:
+		return 0, err
+	case len(rest) < checksumSize:
+		return 0, errTruncated
+	case binary.BigEndian.Uint32(rest) != adler32(dst[:n]):
+		return 0, codec.Corruptf("the zlib stream's checksum does not match")
 	}
 	return n, nil
 }

@@ -6,11 +6,12 @@ import (
 	"github.com/h5filter/h5go/internal/codec"
 )
 
-// The kinds of block. Literals and sequence tables are numbered alike.
+// The kinds of block, and of literals.
 const (
 	kindRaw = iota
 	kindRLE
 	kindCompressed
+	kindTreeless // literals that use the last Huffman table again
 )
 
 const (
@@ -19,7 +20,21 @@ const (
 	checksumSize    = 4
 )
 
-var errTruncated = codec.Corruptf("the zstd frame is cut short")
+var (
+	errTruncated = codec.Corruptf("the zstd frame is cut short")
+	errLongBlock = codec.Corruptf("a zstd block is longer than the format allows")
+	errLiterals  = codec.Corruptf("a zstd block has bad literals")
+	errTable     = codec.Corruptf("a zstd block has a bad table")
+	errSequences = codec.Corruptf("a zstd block has bad sequences")
+	errDistance  = codec.Corruptf("a match reaches back before the start of its zstd frame")
+)
+
+func readHeader(src []byte) (h zstd.Header, err error) {
+	if err := h.Decode(src); err != nil {
+		return h, codec.Corruptf("zstd frame header: %w", err)
+	}
+	return h, nil
+}
 
 type block struct {
 	kind int
@@ -66,10 +81,11 @@ func survey(src []byte) (s summary, err error) {
 }
 
 func (s *summary) addFrame(src []byte) (rest []byte, err error) {
-	var h zstd.Header
-	if src, err = h.DecodeAndStrip(src); err != nil {
-		return nil, codec.Corruptf("zstd frame header: %w", err)
+	h, err := readHeader(src)
+	if err != nil {
+		return nil, err
 	}
+	src = src[h.HeaderSize:]
 	if h.Skippable {
 		return skip(src, uint64(h.SkippableSize))
 	}

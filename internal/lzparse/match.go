@@ -1,0 +1,118 @@
+package lzparse
+
+const (
+	maxSkip    = 80
+	easyCredit = 16 // for a match that a thin search would have found too
+)
+
+// A matcher chooses the matches of one input.
+type matcher struct {
+	Format
+	Effort
+	index
+	src     []byte
+	sample  sample
+	recent  [2]int // the distances of the last matches
+	drought int    // fruitless searches, less a credit for each match
+
+	sequences []Sequence
+	literals  []byte
+}
+
+func (m *matcher) reset(src []byte, format Format, effort Effort) {
+	m.Format, m.Effort, m.src = format, effort, src
+	m.sample, m.recent, m.drought = sample{}, [2]int{1, 1}, 0
+	m.index.reset(len(src), format, effort)
+}
+
+// parse returns the sequences and literals of src[start:end].
+func (m *matcher) parse(start, end int) ([]Sequence, []byte) {
+	src := m.src[:end:end]
+	m.sequences, m.literals = m.sequences[:0], m.literals[:0]
+	anchor := start
+	for pos := max(start, 1); pos+8 < end; {
+		word := load64(src, pos)
+		long, short := m.insert(pos, word)
+		var best match
+		if head := uint32(word); (load32(src, pos-m.distance(pos, short))^head)&m.shortMask == 0 ||
+			load32(src, pos-m.recent[0]) == head || load32(src, pos-1) == head {
+			best = m.search(best, src, pos, long, short)
+		}
+		if best.saving == 0 {
+			pos += m.skip(word)
+			continue
+		}
+		searched := pos
+		for best.length < m.Lazy && pos+9 < end {
+			searched++
+			long, short := m.insert(searched, load64(src, searched))
+			later := m.search(best, src, searched, long, short)
+			if later.saving == best.saving {
+				break
+			}
+			best, pos = later, searched
+		}
+		anchor = m.emit(anchor, pos, best)
+		m.cover(searched+1, anchor)
+		pos = anchor
+	}
+	if anchor == start {
+		return nil, src[start:]
+	}
+	m.literals = append(m.literals, src[anchor:]...)
+	return m.sequences, m.literals
+}
+
+// emit adds a match found at pos, grown backwards over the literals that start
+// at anchor, and returns its end.
+func (m *matcher) emit(anchor, pos int, found match) int {
+	src, end := m.src, pos+found.length
+	for pos > anchor && pos > found.distance && src[pos-1] == src[pos-1-found.distance] {
+		pos--
+		found.saving += leastPrice
+	}
+	if n := len(m.literals); pos-anchor <= 16 && anchor+16 <= len(src) && n+16 <= cap(m.literals) {
+		*(*[16]byte)(m.literals[n : n+16]) = [16]byte(src[anchor:])
+		m.literals = m.literals[:n+pos-anchor]
+	} else {
+		m.literals = append(m.literals, src[anchor:pos]...)
+	}
+	m.sequences = append(m.sequences, Sequence{uint32(pos - anchor), uint32(end - pos), uint32(found.distance)})
+	m.drought = max(0, m.drought-m.credit(found))
+	if found.distance != m.recent[0] {
+		m.recent = [2]int{found.distance, m.recent[0]}
+	}
+	return end
+}
+
+// credit returns how many fruitless searches a match makes up for.
+func (m *matcher) credit(found match) int {
+	if found.length >= surelyPays || found.distance == 1 || found.distance == m.recent[0] {
+		return easyCredit
+	}
+	gain := max(found.saving/bit-m.Margin, 0)
+	// A thin search meets few of the short matches, so each stands for many.
+	return gain + gain*m.longestSkip()/2
+}
+
+func (m *matcher) longestSkip() int { return m.drought >> (m.Patience & 63) }
+
+// skip returns the step after a fruitless search at word. Long steps vary with
+// the data, so that the searches of a stretch and of its repeat fall in line.
+func (m *matcher) skip(word uint64) int {
+	m.drought = min(m.drought+1, maxSkip<<(m.Patience&63))
+	return 1 + int(word*hashFactor>>32*uint64(m.longestSkip()+1)>>32)
+}
+
+// cover enters some positions of a match: its first, and more of its last the
+// deeper the search.
+func (m *matcher) cover(start, end int) {
+	end = min(end, len(m.src)-7)
+	if start >= end {
+		return
+	}
+	m.insert(start, load64(m.src, start))
+	for pos := max(start+1, end-2-2*m.Depth); pos < end; pos++ {
+		m.insert(pos, load64(m.src, pos))
+	}
+}

@@ -1,0 +1,82 @@
+package lzparse
+
+import (
+	"bytes"
+	"math/bits"
+)
+
+// A match is a candidate, with what it saves over literals.
+type match struct{ length, distance, saving int }
+
+// search returns the match at pos that saves most, if that beats best. long and
+// short are the entries that pos replaced in the index.
+func (m *matcher) search(best match, src []byte, pos int, long, short uint32) match {
+	head := load32(src, pos)
+	if d := m.recent[0]; load32(src, pos-d) == head {
+		best = m.better(best, src, pos, d)
+	}
+	if d := m.recent[1]; load32(src, pos-d) == head {
+		best = m.better(best, src, pos, d)
+	}
+	if load32(src, pos-1) == head && m.recent[0] != 1 && m.recent[1] != 1 {
+		best = m.better(best, src, pos, 1)
+	}
+	for depth, d := m.Depth, m.distance(pos, long); ; depth-- {
+		// Only a candidate that reaches past the best so far can beat it.
+		at := pos + max(best.length-3, 4)
+		if at+4 > len(src) {
+			break
+		}
+		if load32(src, at-d) == load32(src, at) {
+			best = m.better(best, src, pos, d)
+		}
+		if depth == 0 || d >= min(len(m.older), pos) {
+			break
+		}
+		d = m.distance(pos, m.older[(pos-d)&(len(m.older)-1)])
+	}
+	if best.length < 8 {
+		if d := m.distance(pos, short); (load32(src, pos-d)^head)&m.shortMask == 0 {
+			best = m.better(best, src, pos, d)
+		}
+	}
+	return best
+}
+
+// better returns the match at a distance if that saves more than best.
+func (m *matcher) better(best match, src []byte, pos, distance int) match {
+	word := load64(src, pos)
+	length := bits.TrailingZeros64(word^load64(src, pos-distance)) >> 3
+	if length == 8 {
+		length += commonPrefix(src[pos+8:], src[pos+8-distance:])
+	}
+	if pos >= m.sample.end && length < surelyPays {
+		m.sample.take(m.src, pos)
+	}
+	saving := length*m.sample.meanPrice(word) - m.matchPrice(length, distance)
+	if saving <= best.saving || length < m.MinMatch {
+		return best
+	}
+	return match{length, distance, saving}
+}
+
+// commonPrefix returns how many bytes of a are also at the start of b, which is longer.
+func commonPrefix(a, b []byte) (n int) {
+	const stride = 256 // for long matches, the runtime's vector comparison pays
+	for n+8 <= len(a) {
+		if diff := load64(a, n) ^ load64(b, n); diff != 0 {
+			return n + bits.TrailingZeros64(diff)>>3
+		}
+		if n += 8; n == stride/2 {
+			for _, step := range [...]int{16 * stride, stride} {
+				for n+step <= len(a) && bytes.Equal(a[n:n+step], b[n:n+step]) {
+					n += step
+				}
+			}
+		}
+	}
+	for n < len(a) && a[n] == b[n] {
+		n++
+	}
+	return n
+}

@@ -1,0 +1,50 @@
+package zlibstream
+
+import "encoding/binary"
+
+// adler32 is hash/adler32's Checksum, taking a word at a time. On runs, the
+// checksum is most of the work of both directions.
+func adler32(data []byte) uint32 {
+	const (
+		modulus = 65521
+		group   = 128     // the longest whose sums stay within 16-bit lanes
+		span    = 1 << 20 // between reductions
+	)
+	a, b := uint64(1), uint64(0)
+	for len(data) >= group {
+		for end := max(len(data)-span, group-1); len(data) > end; data = data[group:] {
+			sum, weighted := groupSums((*[group]byte)(data))
+			a, b = a+sum, b+group*a+weighted
+		}
+		a, b = a%modulus, b%modulus
+	}
+	for _, v := range data {
+		a += uint64(v)
+		b += a
+	}
+	return uint32(b%modulus<<16 | a%modulus)
+}
+
+// lanes holds, in 16 bits for each place in a word, the sums of the bytes at even
+// and at odd places. Each is also summed again after every word.
+type lanes struct{ even, odd, evenAgain, oddAgain uint64 }
+
+func (l lanes) add(word []byte) lanes {
+	const mask = 0x00ff00ff00ff00ff
+	w := binary.LittleEndian.Uint64(word)
+	return lanes{l.even + w&mask, l.odd + w>>8&mask, l.evenAgain + l.even, l.oddAgain + l.odd}
+}
+
+// groupSums returns the sum of the bytes, and that with weights from 128 down to 1.
+func groupSums(g *[128]byte) (sum, weighted uint64) {
+	l := lanes{}.add(g[0:]).add(g[8:]).add(g[16:]).add(g[24:]).add(g[32:]).add(g[40:]).add(g[48:]).add(g[56:]).
+		add(g[64:]).add(g[72:]).add(g[80:]).add(g[88:]).add(g[96:]).add(g[104:]).add(g[112:]).add(g[120:])
+	// A product's top lane is the sum of the lanes, each times one of the factor's.
+	sum = (l.even + l.odd) * 0x0001_0001_0001_0001 >> 48
+	within := l.even*0x0007_0005_0003_0001>>48 + l.odd*0x0007_0005_0003_0001>>48
+	even := l.even * 0x0001_0001_0001_0001 >> 48
+	const halves = 0x0000ffff0000ffff
+	again := l.evenAgain + l.oddAgain
+	again = (again&halves + again>>16&halves) * (1<<32 + 1) >> 32
+	return sum, 8*again + within + even
+}
