@@ -158,3 +158,15 @@ func BenchmarkTransforms(b *testing.B) {
 		}
 	}
 }
+
+func BenchmarkShortRows(b *testing.B) {
+	const size, row, rows = 4, 128, 512
+	src, planes := codectest.Sample(codectest.Random, size*row*rows), make([]byte, size*row*rows)
+	b.SetBytes(int64(len(src)))
+	b.ReportAllocs()
+	for b.Loop() {
+		for i := 0; i < row*rows; i += row {
+			Scatter(planes[i:], row*rows, src[i*size:][:row*size], size)
+		}
+	}
+}

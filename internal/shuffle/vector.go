@@ -32,19 +32,27 @@ func moveBytesVector(dir direction, planes []byte, stride int, elems []byte, siz
 	if !useVector || n < window {
 		return 0
 	}
+	if size <= window && n <= tile { // spares short rows the loops
+		runKernel(dir, &planes[0], stride, &elems[0], size, n)
+		return n
+	}
 	for start := 0; start < n; start += tile {
 		i := min(start, n-window)
 		count := min(tile, n-i)
 		for column := 0; column < size; column += window {
 			j := max(0, min(column, size-window))
-			if dir == toPlanes {
-				scatterBytes(&planes[j*stride+i], stride, &elems[i*size+j], size, count)
-			} else {
-				gatherBytes(&planes[j*stride+i], stride, &elems[i*size+j], size, count)
-			}
+			runKernel(dir, &planes[j*stride+i], stride, &elems[i*size+j], size, count)
 		}
 	}
 	return n
+}
+
+func runKernel(dir direction, planes *byte, stride int, elems *byte, size, n int) {
+	if dir == toPlanes {
+		scatterBytes(planes, stride, elems, size, n)
+	} else {
+		gatherBytes(planes, stride, elems, size, n)
+	}
 }
 
 // moveBitsVector does the work of moveBits if the kernels can, and reports that.

@@ -34,7 +34,7 @@ func fenced(t testing.TB, n int) []byte {
 	if err != nil {
 		t.Fatalf("mapping %d bytes: %v", n, err)
 	}
-	t.Cleanup(func() { unix.Munmap(mem) })
+	t.Cleanup(func() { _ = unix.Munmap(mem) })
 	if err := unix.Mprotect(mem[page:end], unix.PROT_READ|unix.PROT_WRITE); err != nil {
 		t.Fatalf("opening %d bytes: %v", n, err)
 	}
