@@ -10,7 +10,7 @@ struct batch {
     int rank;
     const hsize_t *offsets, *probe;
     bool probe_inside;
-    size_t count, used, capacity, chunk_bytes;
+    size_t count, used, capacity, limit, chunk_bytes;
     h5f_chunk *chunks;
     const h5f_chunk *old;
     unsigned char *data;
@@ -27,7 +27,9 @@ static int stored_size(hid_t dataset, const hsize_t *offset, hsize_t *size) {
     *size = 0;
     if (h5f_H5Dget_chunk_storage_size(dataset, offset, size) >= 0) return H5F_DONE;
     *size = 0;
-    return strstr(frame->reasons, "chunk storage is not allocated") ? H5F_DONE : H5F_FAILED;
+    bool unwritten = strstr(frame->reasons, "chunk storage is not allocated") ||
+                     strstr(frame->reasons, "chunk address isn't defined"); /* but cached, as fill values */
+    return unwritten ? H5F_DONE : H5F_FAILED;
 }
 
 static int read_stored(hid_t dataset, const hsize_t *offset, uint32_t *mask, void *data, size_t size) {
@@ -44,7 +46,7 @@ static int read_one(struct batch *b, size_t i) {
     *chunk = (h5f_chunk){.start = b->used};
     int status = stored_size(b->dataset, offset, &chunk->size);
     if (status != H5F_DONE || chunk->size == 0) return status;
-    if (chunk->size > b->capacity - b->used) return H5F_NO_ROOM;
+    if (chunk->size > b->limit || chunk->size > b->capacity - b->used) return H5F_NO_ROOM;
     b->used += chunk->size;
     return read_stored(b->dataset, offset, &chunk->mask, b->data + chunk->start, chunk->size);
 }
@@ -56,9 +58,9 @@ static void read_all(void *data) {
 }
 
 h5f_outcome h5f_read_chunks(hid_t dataset, int rank, const hsize_t *offsets, size_t count, h5f_chunk *chunks,
-                            unsigned char *data, size_t used, size_t capacity) {
+                            unsigned char *data, size_t used, size_t capacity, size_t limit) {
     struct batch b = {.dataset = dataset, .rank = rank, .offsets = offsets, .count = count,
-                      .chunks = chunks, .data = data, .used = used, .capacity = capacity};
+                      .chunks = chunks, .data = data, .used = used, .capacity = capacity, .limit = limit};
     if (h5f_exclusive(read_all, &b) < 0) b.outcome.status = H5F_FAILED;
     return b.outcome;
 }
@@ -86,7 +88,12 @@ static int forget(struct batch *b, const hsize_t *offset) {
     hsize_t size;
     int status = stored_size(b->dataset, other, &size);
     /* A probe outside the dataset cannot be read, and is not in the cache. */
-    return status != H5F_DONE || (first && !b->probe_inside) ? status : reread(b, other, size, NULL);
+    if (status != H5F_DONE || (first && !b->probe_inside)) return status;
+    if (size) return reread(b, other, size, NULL);
+    uint32_t mask;
+    unsigned char nothing;
+    read_stored(b->dataset, other, &mask, &nothing, 1); /* fails, after the lookup that we want */
+    return H5F_DONE;
 }
 
 static int write_one(struct batch *b, size_t i, bool *stale) {

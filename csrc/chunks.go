@@ -42,7 +42,7 @@ func (s *Scope) ReadChunks(ds ID, offsets []uint64, c *Chunks, first, limit int)
 	for first < len(c.List) && s.err == nil {
 		rank := len(offsets) / len(c.List)
 		outcome := C.h5f_read_chunks(C.hid_t(ds), C.int(rank), (*C.hsize_t)(&offsets[first*rank]), C.size_t(len(c.List)-first),
-			c.from(first), bytePointer(c.Data), C.size_t(len(c.Data)), C.size_t(cap(c.Data)))
+			c.from(first), bytePointer(c.Data), C.size_t(len(c.Data)), C.size_t(cap(c.Data)), C.size_t(limit))
 		for _, chunk := range c.List[first:][:outcome.done] {
 			if !chunk.Skip {
 				c.Data = c.Data[:chunk.Start+chunk.Size]

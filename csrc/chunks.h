@@ -20,9 +20,11 @@ typedef struct {
     size_t done;
 } h5f_outcome;
 
-/* Reads chunks into data, from byte used on. At H5F_NO_ROOM the next chunk has its size. */
+/* Reads chunks into data, from byte used on. At H5F_NO_ROOM the next chunk,
+ * which does not fit or is past the limit, has its size. */
 H5F_PRIVATE h5f_outcome h5f_read_chunks(hid_t dataset, int rank, const hsize_t *offsets, size_t count,
-                                        h5f_chunk *chunks, unsigned char *data, size_t used, size_t capacity);
+                                        h5f_chunk *chunks, unsigned char *data, size_t used, size_t capacity,
+                                        size_t limit);
 
 /* Writes chunks. One whose entry in old is not skipped is written only if the
  * file still holds those bytes; otherwise the batch ends with H5F_CHANGED.
