@@ -17,6 +17,7 @@
     X(H5T_cset_t, int) X(H5T_direction_t, int) X(H5S_class_t, int)             \
     X(H5S_seloper_t, int) X(H5D_layout_t, int) X(H5D_fill_value_t, int)        \
     X(H5D_fill_time_t, int) X(H5D_chunk_index_t, int) X(H5F_scope_t, int)      \
+    X(haddr_t, uint64_t)                                                       \
     X(H5E_direction_t, int) X(H5_index_t, int) X(H5_iter_order_t, int)
 
 /* X(name, value) */
@@ -31,6 +32,7 @@
     X(H5D_VIRTUAL, 3) X(H5D_FILL_VALUE_USER_DEFINED, 2)                        \
     X(H5D_FILL_TIME_NEVER, 1) X(H5D_CHUNK_IDX_FARRAY, 3)                       \
     X(H5D_CHUNK_DONT_FILTER_PARTIAL_CHUNKS, 2) X(H5_INDEX_NAME, 0)             \
+    X(H5D_COMPACT, 0) X(H5D_CONTIGUOUS, 1) X(H5D_CHUNK_IDX_EARRAY, 4)          \
     X(H5_ITER_INC, 0) X(H5L_TYPE_HARD, 0)
 
 /* X(name): the variables that hold ids while the library is open. */
@@ -38,6 +40,7 @@
     X(H5P_CLS_ROOT_ID_g) X(H5P_CLS_FILE_CREATE_ID_g)                           \
     X(H5P_CLS_FILE_MOUNT_ID_g) X(H5P_CLS_GROUP_CREATE_ID_g)                    \
     X(H5P_CLS_LINK_CREATE_ID_g) X(H5P_CLS_DATASET_CREATE_ID_g)                 \
+    X(H5P_CLS_LINK_ACCESS_ID_g)                                                \
     X(H5P_CLS_DATASET_XFER_ID_g) X(H5T_NATIVE_INT8_g) X(H5T_NATIVE_INT16_g)    \
     X(H5T_NATIVE_INT32_g) X(H5T_NATIVE_INT64_g) X(H5T_NATIVE_UINT8_g)          \
     X(H5T_NATIVE_UINT16_g) X(H5T_NATIVE_UINT32_g) X(H5T_NATIVE_UINT64_g)       \
@@ -86,6 +89,8 @@
     X(herr_t, H5Dread, (hid_t a, hid_t b, hid_t c, hid_t d, hid_t e, void *f), (a, b, c, d, e, f)) \
     X(herr_t, H5Dwrite, (hid_t a, hid_t b, hid_t c, hid_t d, hid_t e, const void *f), (a, b, c, d, e, f)) \
     X(herr_t, H5Dget_chunk_storage_size, (hid_t a, const hsize_t *b, hsize_t *c), (a, b, c)) \
+    X(herr_t, H5Dget_num_chunks, (hid_t a, hid_t b, hsize_t *c), (a, b, c))    \
+    X(herr_t, H5Dget_chunk_info, (hid_t a, hid_t b, hsize_t c, hsize_t *d, unsigned *e, haddr_t *f, hsize_t *g), (a, b, c, d, e, f, g)) \
     X(herr_t, H5Dwrite_chunk, (hid_t a, hid_t b, uint32_t c, const hsize_t *d, size_t e, const void *f), (a, b, c, d, e, f)) \
     X(hid_t, H5Screate_simple, (int a, const hsize_t *b, const hsize_t *c), (a, b, c)) \
     X(H5S_class_t, H5Sget_simple_extent_type, (hid_t a), (a))                  \
@@ -118,6 +123,9 @@
     X(herr_t, H5Pset_char_encoding, (hid_t a, H5T_cset_t b), (a, b))           \
     X(H5D_layout_t, H5Pget_layout, (hid_t a), (a))                             \
     X(int, H5Pget_external_count, (hid_t a), (a))                              \
+    X(herr_t, H5Pget_virtual_count, (hid_t a, size_t *b), (a, b))              \
+    X(hid_t, H5Pget_virtual_vspace, (hid_t a, size_t b), (a, b))               \
+    X(herr_t, H5Pset_elink_cb, (hid_t a, H5L_elink_traverse_t b, void *c), (a, b, c)) \
     X(herr_t, H5Pset_chunk, (hid_t a, int b, const hsize_t *c), (a, b, c))     \
     X(int, H5Pget_chunk, (hid_t a, int b, hsize_t *c), (a, b, c))              \
     X(herr_t, H5Pget_chunk_opts, (hid_t a, unsigned *b), (a, b))               \
@@ -135,16 +143,22 @@
     X(herr_t, H5Epush2, (hid_t, const char *, const char *, unsigned, hid_t, hid_t, hid_t, const char *, ...))
 
 /* X(result, name, parameters): present in some versions or builds. Every
- * library has one of the first two, and one of the next two. */
+ * library has one function of each of the first three pairs. */
 #define H5F_OPTIONAL(X)                                                        \
     X(herr_t, H5Dread_chunk, (hid_t, hid_t, const hsize_t *, uint32_t *, void *)) \
     X(herr_t, H5Dread_chunk2, (hid_t, hid_t, const hsize_t *, uint32_t *, void *, size_t *)) \
     X(herr_t, H5Lvisit, (hid_t, H5_index_t, H5_iter_order_t, h5f_link_visitor, void *)) \
     X(herr_t, H5Lvisit2, (hid_t, H5_index_t, H5_iter_order_t, h5f_link_visitor, void *)) \
+    X(herr_t, H5Literate, (hid_t, H5_index_t, H5_iter_order_t, hsize_t *, h5f_link_visitor, void *)) \
+    X(herr_t, H5Literate2, (hid_t, H5_index_t, H5_iter_order_t, hsize_t *, h5f_link_visitor, void *)) \
+    X(herr_t, H5Dchunk_iter, (hid_t, hid_t, int (*)(const hsize_t *, unsigned, haddr_t, hsize_t, void *), void *)) \
     X(herr_t, H5Fget_mpi_atomicity, (hid_t, hbool_t *))                        \
     X(herr_t, H5Pset_dxpl_mpio, (hid_t, h5f_transfer_mode))
 
 #define H5F_MPIO_COLLECTIVE 1
+
+/* Where every version of H5L_info_t has the address of a hard link's object. */
+#define H5F_LINK_ADDRESS_AT 24
 
 /* H5Z_class2_t */
 typedef struct {
@@ -176,6 +190,7 @@ typedef herr_t (*H5P_iterate_t)(hid_t, const char *, void *);
 typedef herr_t (*H5P_cls_create_func_t)(hid_t, void *);
 typedef herr_t (*H5P_cls_copy_func_t)(hid_t, hid_t, void *);
 typedef herr_t (*H5P_cls_close_func_t)(hid_t, void *);
+typedef herr_t (*H5L_elink_traverse_t)(const char *, const char *, const char *, const char *, unsigned *, hid_t, void *);
 /* Every version of H5L_info_t starts with the link's type. */
 typedef herr_t (*h5f_link_visitor)(hid_t, const char *, const int *, void *);
 typedef int h5f_transfer_mode;

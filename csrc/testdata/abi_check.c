@@ -22,6 +22,7 @@ H5F_GLOBALS(X)
 /* An optional function is declared again, which is an error if its type differs. */
 #if H5_VERSION_GE(1, 12, 0)
 #undef H5Lvisit
+#undef H5Literate
 typedef H5L_iterate2_t h5f_link_visitor;
 #else
 typedef H5L_iterate_t h5f_link_visitor;
@@ -47,6 +48,7 @@ FIELD(H5Z_class2_t, set_local, h5f_class, set_local)
 FIELD(H5Z_class2_t, filter, h5f_class, filter)
 FIELD(H5E_error2_t, desc, h5f_error_entry, desc)
 _Static_assert(offsetof(H5L_info_t, type) == 0 && sizeof(H5L_type_t) == sizeof(int), "H5L_info_t");
+_Static_assert(offsetof(H5L_info_t, u) == H5F_LINK_ADDRESS_AT, "H5F_LINK_ADDRESS_AT");
 
 /* internal/codec numbers the datatype classes in this order. */
 _Static_assert(H5T_INTEGER == 0 && H5T_FLOAT == 1 && H5T_TIME == 2 && H5T_STRING == 3 && H5T_BITFIELD == 4 &&
