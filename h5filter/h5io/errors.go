@@ -15,10 +15,11 @@ import (
 // datasetError returns nil, or err as an *h5filter.Error that names the dataset
 // and, if it is not nil, the chunk.
 func datasetError(op, dataset string, chunk []int, err error) error {
+	if err == nil {
+		return nil
+	}
 	var out h5filter.Error
 	switch err := err.(type) { //nolint:errorlint // only an outermost error is taken apart
-	case nil:
-		return nil
 	case *h5filter.Error:
 		out = *err
 	case *pipeline.Error:

@@ -3,9 +3,8 @@ package testenv
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
-	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 )
@@ -19,7 +18,8 @@ func Role() string { return os.Getenv(childVariable) }
 // process of its own and in the given role, with extra environment variables.
 func Child(t testing.TB, role string, env ...string) *exec.Cmd {
 	name, _, _ := strings.Cut(t.Name(), "/")
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+regexp.QuoteMeta(name)+"$", "-test.v", "-test.timeout=5m")
+	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+regexp.QuoteMeta(name)+"$", "-test.v", "-test.timeout=5m",
+		"-test.short="+strconv.FormatBool(testing.Short()))
 	cmd.Env = append(append(os.Environ(), childVariable+"="+role), env...)
 	return cmd
 }
@@ -37,22 +37,3 @@ func Isolated(t *testing.T, env ...string) bool {
 	return false
 }
 
-// Preload builds one of the C files in this package's testdata as a library
-// for LD_PRELOAD, and returns its path.
-func Preload(t testing.TB, name string) string {
-	t.Helper()
-	if runtime.GOOS != "linux" {
-		Missing(t, "Linux, to preload "+name)
-	}
-	library := filepath.Join(t.TempDir(), name+".so")
-	source := filepath.Join(Root(), "internal", "testenv", "testdata", name+".c")
-	Run(t, exec.Command(Tool(t, "cc"), "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-o", library, source, "-ldl"))
-	return library
-}
-
-// Skewalloc returns the library that, preloaded, makes libhdf5's blocks differ
-// from malloc's, and aborts when the two are mixed up.
-func Skewalloc(t testing.TB) string {
-	t.Helper()
-	return Preload(t, "skewalloc")
-}

@@ -3,6 +3,7 @@
 package testenv
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -55,11 +56,19 @@ func Conda(t testing.TB, env, file string) string {
 	return path
 }
 
-// Corpus returns the directory of public HDF5 files that $H5FILTER_CORPUS names.
+// CorpusDir returns where the corpus of public HDF5 files is, if there is one:
+// in $H5FILTER_CORPUS, or beside the checkout. It is not part of the project.
+func CorpusDir() (dir string, ok bool) {
+	dir = cmp.Or(os.Getenv("H5FILTER_CORPUS"), filepath.Join(Root(), "..", "shared", "corpus"))
+	_, err := os.Stat(filepath.Join(dir, "EXPECTED.tsv"))
+	return dir, err == nil
+}
+
+// Corpus returns CorpusDir, or skips the test.
 func Corpus(t testing.TB) string {
 	t.Helper()
-	dir := os.Getenv("H5FILTER_CORPUS")
-	if _, err := os.Stat(filepath.Join(dir, "EXPECTED.tsv")); err != nil {
+	dir, ok := CorpusDir()
+	if !ok {
 		Missing(t, "the corpus of public files (set H5FILTER_CORPUS)")
 	}
 	return dir
