@@ -36,6 +36,9 @@ var (
 // Bind finds libhdf5 on first use. A failed search is tried again next time.
 func Bind() (*Library, error) {
 	return bindOnce(func() error {
+		if inPlugin {
+			return errors.New("a plugin learns of its libhdf5 only after its init functions have run")
+		}
 		if C.h5f_linked() {
 			return bindLinked()
 		}

@@ -60,7 +60,7 @@ func findSlot(id uint16) int {
 // InstallEarly installs the filters now if another binding could call libhdf5
 // before we do. It opens no library, and leaves any failure for first use to report.
 func InstallEarly() {
-	if bound.Load() != nil || bool(C.h5f_linked()) && inMainExecutable() {
+	if !inPlugin && (bound.Load() != nil || bool(C.h5f_linked()) && inMainExecutable()) {
 		_ = Do(func(*Scope) error { return nil })
 	}
 }
@@ -75,9 +75,10 @@ var inMainExecutable = sync.OnceValue(func() bool {
 })
 
 // install registers every slot with libhdf5, if one is new or H5close has
-// dropped them. That replaces any C filter with the same id.
+// dropped them. That replaces any C filter with the same id. In a plugin,
+// libhdf5 must know only the stubs: they notice a fork, and a slot does not.
 func (s *Scope) install() {
-	if installed.Load() == uint64(Epoch())+1 {
+	if inPlugin || installed.Load() == uint64(Epoch())+1 {
 		return
 	}
 	s.Exclusive(func() {

@@ -1,0 +1,5 @@
+//go:build !h5filter_plugin
+
+package csrc
+
+const inPlugin = false

@@ -1,0 +1,87 @@
+package pluginbuild
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+)
+
+const (
+	ourModule  = "github.com/h5filter/h5go"
+	ourFilters = ourModule + "/h5filter/all"
+)
+
+// module is what the go command says about the user's module.
+type module struct {
+	env struct{ CC, GOMOD, GOWORK, GOOS, GOARCH, GOHOSTOS, GOHOSTARCH string }
+	// csrc is our C package, in the version that the module requires.
+	csrc struct {
+		Dir    string
+		Module struct{ Dir string }
+	}
+	tags string // from GOFLAGS, with commas
+}
+
+func (m *module) vendored() bool { return m.csrc.Module.Dir == "" }
+
+func (b *builder) findModule(ctx context.Context) error {
+	if err := b.askGo(ctx, &b.env, "env", "-json"); err != nil {
+		return fmt.Errorf("building plugins needs the go command: %w", err)
+	}
+	if b.env.GOOS != b.env.GOHOSTOS || b.env.GOARCH != b.env.GOHOSTARCH {
+		return errors.New("plugins cannot be cross-compiled, since the build runs them: unset GOOS and GOARCH")
+	}
+	// With -mod=mod in GOFLAGS, looking for a package could add its module to go.mod.
+	_, err := b.run(ctx, "go", "list", "-m", ourModule)
+	if err == nil {
+		err = b.askGo(ctx, &b.csrc, "list", "-find", "-json=Dir,Module", ourModule+"/csrc")
+	}
+	if err != nil {
+		return fmt.Errorf("run this in a Go module that requires %s (to make one: go mod init NAME && go get %s): %w",
+			ourModule, ourFilters, err)
+	}
+	tags, err := b.run(ctx, "go", "list", "-find", "-f", `{{join context.BuildTags ","}}`, ourModule+"/csrc")
+	b.tags = strings.TrimSpace(string(tags))
+	return err
+}
+
+// findPackages returns the import paths that the patterns match. Programs cannot
+// be imported, so it leaves them out.
+func (b *builder) findPackages(ctx context.Context, patterns []string) ([]string, error) {
+	if len(patterns) == 0 {
+		patterns = []string{ourFilters}
+	}
+	const format = `{{if and (ne .Name "main") (or .GoFiles .CgoFiles)}}{{.ImportPath}}{{end}}`
+	out, err := b.run(ctx, "go", append([]string{"list", "-find", "-f", format, "--"}, patterns...)...)
+	if err != nil && b.vendored() {
+		return nil, fmt.Errorf("finding the packages (a vendored module must import each one, and then run go mod vendor): %w", err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("finding the packages: %w", err)
+	}
+	packages := strings.Fields(string(out))
+	if len(packages) == 0 {
+		return nil, fmt.Errorf("%s: no package that can be imported; filters must be registered outside package main", strings.Join(patterns, " "))
+	}
+	return packages, nil
+}
+
+// scratchModule returns flags that let the go command complete a copy of go.mod
+// and go.sum. A module that imports none of our codecs lacks their requirements.
+func (b *builder) scratchModule() ([]string, error) {
+	if b.vendored() || b.env.GOWORK != "" && b.env.GOWORK != "off" {
+		return nil, nil
+	}
+	for _, extension := range []string{".mod", ".sum"} {
+		text, err := os.ReadFile(strings.TrimSuffix(b.env.GOMOD, ".mod") + extension)
+		if err != nil && !errors.Is(err, os.ErrNotExist) {
+			return nil, err
+		}
+		if err := os.WriteFile(b.path("scratch"+extension), text, 0o666); err != nil {
+			return nil, err
+		}
+	}
+	return []string{"-mod=mod", "-modfile=" + b.path("scratch.mod")}, nil
+}
