@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -136,6 +137,9 @@ func TestParse(t *testing.T) {
 }
 
 func TestNoAllocs(t *testing.T) {
+	// Counting runs on one processor, and the change would lose pooled encoders.
+	// That of the highest levels takes several chunks to reach its full size.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	for _, level := range []uint32{1, 3, 7, 19} {
 		for _, kind := range []codectest.Kind{codectest.Text, codectest.Field} {
 			codectest.NoAllocs(t, filter(), []uint32{level}, codectest.Sample(kind, 20_000))

@@ -28,7 +28,7 @@ var efforts = [MaxLevel + 1]lzparse.Effort{
 	1: {TableBits: 13, Patience: 3, Margin: 8},
 	2: {TableBits: 14, Patience: 4, Margin: 8},
 	3: {TableBits: 14, Depth: 1, Patience: 4, Margin: 8},
-	4: {TableBits: 15, Depth: 3, Lazy: 8, Patience: 4, Margin: 7},
+	4: {TableBits: 15, Depth: 3, Lazy: 8, Patience: 4, Margin: 8},
 	5: {TableBits: 15, Depth: 8, Lazy: 16, Patience: 5, Margin: 2},
 	6: {TableBits: 15, Depth: 24, Lazy: 32, Patience: 6, Margin: -2},
 	7: {TableBits: 15, Depth: 48, Lazy: 64, Patience: 8, Margin: -4},

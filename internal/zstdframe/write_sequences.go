@@ -11,10 +11,10 @@ import (
 // longCount is the least number of sequences that takes three bytes to state.
 const longCount = 0x7f00
 
-// A codedSequence has each field's symbol, and its value less the symbol's base.
+// A codedSequence has each field's symbol, and its extra bits.
 type codedSequence struct {
 	symbol [3]uint8
-	extra  [3]uint32
+	extra  [3]entropy.Code
 }
 
 type sequenceEncoder struct {
@@ -75,9 +75,9 @@ func (e *sequenceEncoder) code(sequences []lzparse.Sequence) {
 		e.counts[offsetField][o]++
 		e.counts[matchField][m]++
 		c := &e.coded[i]
-		c.symbol[literalsField], c.extra[literalsField] = l, s.Literals-literals.base[l]
-		c.symbol[offsetField], c.extra[offsetField] = o, offset-1<<(o&31)
-		c.symbol[matchField], c.extra[matchField] = m, s.Length-matches.base[m]
+		c.symbol[literalsField], c.extra[literalsField] = l, literals.extraBits(l, s.Literals)
+		c.symbol[offsetField], c.extra[offsetField] = o, entropy.MakeCode(offset, uint32(o))
+		c.symbol[matchField], c.extra[matchField] = m, matches.extraBits(m, s.Length)
 	}
 }
 
@@ -133,12 +133,12 @@ func writeSequenceStream(buf *entropy.Buffer, pos int, coded []codedSequence, li
 			m, mCode = matches.step(m, c.symbol[matchField])
 			l, lCode = literals.step(l, c.symbol[literalsField])
 		}
-		w = w.Put4(oCode, mCode, lCode, c.extraBits(literalsField)).Flush(buf)
-		w = w.Put(c.extraBits(matchField)).Put(c.extraBits(offsetField)).Flush(buf)
+		w = w.Put4(oCode, mCode, lCode, c.extra[literalsField]).Flush(buf)
+		w = w.Put(c.extra[matchField]).Put(c.extra[offsetField]).Flush(buf)
 	}
 	return endStream(buf, w.Put(matches.finish(m)).Put(offsets.finish(o)).Put(literals.finish(l)))
 }
 
-func (c *codedSequence) extraBits(i int) entropy.Code {
-	return entropy.MakeCode(c.extra[i], uint32(fields[i].extra[c.symbol[i]%maxSymbols]))
+func (f *field) extraBits(symbol uint8, value uint32) entropy.Code {
+	return entropy.MakeCode(value-f.base[symbol%maxSymbols], uint32(f.extra[symbol%maxSymbols]))
 }

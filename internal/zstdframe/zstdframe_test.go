@@ -61,6 +61,17 @@ func TestOptimalLevelsKeepTheShorterFrame(t *testing.T) {
 	}
 }
 
+func TestFramesDoNotDependOnEarlierInput(t *testing.T) {
+	src := lzparsetest.Patchwork(1, 20_000)
+	for _, level := range []int{3, 9, optimalLevel} {
+		want := subject.Encode(t, src, level)
+		for seed := range uint64(5) {
+			subject.Encode(t, lzparsetest.Patchwork(seed, 10_000<<seed), level)
+			codectest.Equal(t, subject.Encode(t, src, level), want)
+		}
+	}
+}
+
 func TestSizesAreNearC(t *testing.T) {
 	for _, level := range []int{1, 3, 5, 9, 19} {
 		subject.NearC(t, level, 5, func(src []byte) []byte {
@@ -157,6 +168,25 @@ func TestDamagedFrames(t *testing.T) {
 			copy(frame, good)
 			frame[rng.IntN(len(frame))] ^= 1 << rng.IntN(8)
 			checkAgainstLibrary(t, dst, frame)
+		}
+	}
+}
+
+func TestLiteralsOfTheWrongSizeAreRefused(t *testing.T) {
+	for _, n := range []int{200, 900} { // one stream and four
+		literals := codectest.Sample(codectest.Counts, n)
+		var counts entropy.Histogram
+		counts.Count(literals)
+		buf := new(entropy.Buffer)
+		section, _, err := splitLiterals(codectest.Guarded(t, buf[:writeLiterals(buf, literals, &counts)]))
+		if err != nil || section.kind != kindCompressed {
+			t.Fatalf("the section is of kind %d: %v", section.kind, err)
+		}
+		d, room := new(literalsDecoder), codectest.Guarded(t, make([]byte, 1023))
+		for size := range len(room) {
+			if err := d.decode(room[len(room)-size:], section); (err == nil) != (size == n) {
+				t.Errorf("%d literals read as %d: %v", n, size, err)
+			}
 		}
 	}
 }
