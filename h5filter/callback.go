@@ -58,7 +58,11 @@ func setLocal(c *codec.Codec, s *csrc.Scope, list, datatype, space csrc.ID) {
 	if c.Setup == nil {
 		return
 	}
-	entries := slices.DeleteFunc(s.Filters(list), func(f csrc.Filter) bool { return f.ID != c.ID })
+	filters := s.Filters(list)
+	if c.WholeElements && s.Err() == nil {
+		s.Fail(checkWholeElements(c, filters, facts))
+	}
+	entries := slices.DeleteFunc(filters, func(f csrc.Filter) bool { return f.ID != c.ID })
 	for i, entry := range entries {
 		if s.Err() != nil {
 			return
@@ -75,6 +79,16 @@ func setLocal(c *codec.Codec, s *csrc.Scope, list, datatype, space csrc.ID) {
 			s.ModifyFilter(list, entry)
 		}
 	}
+}
+
+// checkWholeElements refuses a pipeline in which the filter would fail on every chunk.
+func checkWholeElements(c *codec.Codec, filters []csrc.Filter, facts codec.Dataset) error {
+	for i, f := range filters {
+		if size := pipeline.InputSize(filters, i, 0, facts.ChunkBytes); f.ID == c.ID && !f.Optional && size%facts.Type.Size != 0 {
+			return codec.Unsupportedf("it needs whole elements of %d bytes, and would get %d bytes; put the checksum after it", facts.Type.Size, size)
+		}
+	}
+	return nil
 }
 
 func runSetup(c *codec.Codec, facts codec.Dataset, entry csrc.Filter) (params []uint32, err error) {

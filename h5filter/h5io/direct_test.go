@@ -154,10 +154,15 @@ func TestChecksumBeforeShuffle(t *testing.T) {
 }
 
 // Bitshuffle needs whole elements, and gets four more bytes.
-func TestFailedStageStoresNothingUnreadable(t *testing.T) {
-	ds := create[float64](t, h5io.Layout{Shape: []int{64}, Stages: stages(t, "fletcher32|bitshuffle")})
-	Fails(t, h5io.Write(t.Context(), ds, ramp[float64](64)), nil, "bitshuffle", "516")
-	holds(t, ds, make([]float64, 64))
+func TestChecksumBeforeAShapeAwareFilter(t *testing.T) {
+	file, _ := newFile(t)
+	_, err := h5io.CreateDataset[float64](file, "d", h5io.Layout{Shape: []int{64}, Stages: stages(t, "fletcher32|bitshuffle")})
+	Fails(t, err, h5filter.ErrUnsupported, "bitshuffle", "516", "checksum after")
+	eachPath(t, func(t *testing.T, path h5io.Option) {
+		ds := create[byte](t, h5io.Layout{Shape: []int{2, 3}, Stages: stages(t, "fletcher32|bitshuffle")})
+		OK(t, h5io.Write(t.Context(), ds, ramp[byte](6), path))
+		holds(t, ds, ramp[byte](6))
+	})
 }
 
 func TestRefusedSizeKeepsTheOldChunk(t *testing.T) {

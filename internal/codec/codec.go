@@ -40,6 +40,8 @@ type Codec struct {
 	// nil, and may be given its own output again. It is skipped for groups and
 	// some variable-length types, so Encode checks its parameters too.
 	Setup func(ds Dataset, params []uint32) ([]uint32, error)
+	// WholeElements says that Encode fails on input that ends within an element.
+	WholeElements bool
 	// Parse turns named options, with lower-case keys, into parameters.
 	Parse func(options map[string]string) ([]uint32, error)
 	// Format is the inverse of Parse: "level=3", or "codec=lz4,level=5". Its

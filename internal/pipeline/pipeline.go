@@ -91,9 +91,9 @@ func (p *Pipeline) Shuffles(mask uint32, elemSize int) bool {
 	return mask&1 == 0 && f.ID == registry.Shuffle && len(f.Params) == 1 && int(f.Params[0]) == elemSize
 }
 
-// inputSize returns the length of what filter i gets on the way to the file, or
+// InputSize returns the length of what filter i gets on the way to the file, or
 // 0 where an earlier filter makes that unknown.
-func inputSize(filters []csrc.Filter, i int, mask uint32, chunkBytes int) int {
+func InputSize(filters []csrc.Filter, i int, mask uint32, chunkBytes int) int {
 	for j, f := range filters[:i] {
 		switch {
 		case mask&(1<<j) != 0 || f.ID == registry.Shuffle:
@@ -117,7 +117,7 @@ func Checkable(filters []csrc.Filter, chunkBytes int) (id uint16, size int) {
 		if slices.ContainsFunc(filters[i+1:], func(later csrc.Filter) bool { return later.ID == f.ID }) {
 			break
 		}
-		return f.ID, inputSize(filters, i, 0, chunkBytes)
+		return f.ID, InputSize(filters, i, 0, chunkBytes)
 	}
 	return 0, 0
 }
@@ -173,7 +173,7 @@ func (r *Runner) Decode(p *Pipeline, data []byte, mask uint32, first int, dest [
 			into = dest
 		}
 		var err error
-		f, expected := p.filters[i], inputSize(p.filters, i, mask, p.chunkBytes)
+		f, expected := p.filters[i], InputSize(p.filters, i, mask, p.chunkBytes)
 		if data, err = r.buffer(i).Decode(p.steps[i].decode, data, f.Params, p.limit, expected, into); err != nil {
 			return nil, &Error{"decode", f, err}
 		}
