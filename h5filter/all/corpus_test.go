@@ -20,7 +20,11 @@ import (
 
 func TestMain(m *testing.M) {
 	// With this value libhdf5 loads no plugin, so only the Go filters can answer.
-	if err := os.Setenv("HDF5_PLUGIN_PRELOAD", "::"); err != nil {
+	preload := "::"
+	if testenv.Role() == "with plugins" {
+		preload = ""
+	}
+	if err := os.Setenv("HDF5_PLUGIN_PRELOAD", preload); err != nil {
 		panic(err)
 	}
 	os.Exit(m.Run())
