@@ -40,7 +40,7 @@
     X(H5P_CLS_ROOT_ID_g) X(H5P_CLS_FILE_CREATE_ID_g)                           \
     X(H5P_CLS_FILE_MOUNT_ID_g) X(H5P_CLS_GROUP_CREATE_ID_g)                    \
     X(H5P_CLS_LINK_CREATE_ID_g) X(H5P_CLS_DATASET_CREATE_ID_g)                 \
-    X(H5P_CLS_LINK_ACCESS_ID_g)                                                \
+    X(H5P_CLS_LINK_ACCESS_ID_g) X(H5P_CLS_DATASET_ACCESS_ID_g)                 \
     X(H5P_CLS_DATASET_XFER_ID_g) X(H5T_NATIVE_INT8_g) X(H5T_NATIVE_INT16_g)    \
     X(H5T_NATIVE_INT32_g) X(H5T_NATIVE_INT64_g) X(H5T_NATIVE_UINT8_g)          \
     X(H5T_NATIVE_UINT16_g) X(H5T_NATIVE_UINT32_g) X(H5T_NATIVE_UINT64_g)       \
@@ -82,6 +82,7 @@
     X(herr_t, H5Dclose, (hid_t a), (a))                                        \
     X(hid_t, H5Dget_space, (hid_t a), (a))                                     \
     X(hid_t, H5Dget_type, (hid_t a), (a))                                      \
+    X(hid_t, H5Dget_access_plist, (hid_t a), (a))                              \
     X(hid_t, H5Dget_create_plist, (hid_t a), (a))                              \
     X(hsize_t, H5Dget_storage_size, (hid_t a), (a))                            \
     X(herr_t, H5Dget_chunk_index_type, (hid_t a, H5D_chunk_index_t *b), (a, b)) \
@@ -128,6 +129,8 @@
     X(herr_t, H5Pset_elink_cb, (hid_t a, H5L_elink_traverse_t b, void *c), (a, b, c)) \
     X(herr_t, H5Pset_chunk, (hid_t a, int b, const hsize_t *c), (a, b, c))     \
     X(int, H5Pget_chunk, (hid_t a, int b, hsize_t *c), (a, b, c))              \
+    X(herr_t, H5Pset_chunk_cache, (hid_t a, size_t b, size_t c, double d), (a, b, c, d)) \
+    X(herr_t, H5Pget_chunk_cache, (hid_t a, size_t *b, size_t *c, double *d), (a, b, c, d)) \
     X(herr_t, H5Pget_chunk_opts, (hid_t a, unsigned *b), (a, b))               \
     X(herr_t, H5Pset_fill_value, (hid_t a, hid_t b, const void *c), (a, b, c)) \
     X(herr_t, H5Pget_fill_value, (hid_t a, hid_t b, void *c), (a, b, c))       \

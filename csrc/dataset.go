@@ -18,16 +18,35 @@ import "C"
 
 // CreateDataset creates a dataset.
 func (s *Scope) CreateDataset(loc ID, path string, datatype, space, list ID) ID {
-	name, link := s.name(path), s.linkList()
+	name, link, access := s.name(path), s.linkList(), s.accessList(loc)
 	return s.open(func() C.hid_t {
-		return C.h5f_H5Dcreate2(C.hid_t(loc), name, C.hid_t(datatype), C.hid_t(space), link, C.hid_t(list), C.H5P_DEFAULT)
+		return C.h5f_H5Dcreate2(C.hid_t(loc), name, C.hid_t(datatype), C.hid_t(space), link, C.hid_t(list), access)
 	})
 }
 
 // OpenDataset opens a dataset.
 func (s *Scope) OpenDataset(loc ID, path string) ID {
-	name := s.name(path)
-	return s.open(func() C.hid_t { return C.h5f_H5Dopen2(C.hid_t(loc), name, C.H5P_DEFAULT) })
+	name, access := s.name(path), s.accessList(loc)
+	return s.open(func() C.hid_t { return C.h5f_H5Dopen2(C.hid_t(loc), name, access) })
+}
+
+// accessList turns the chunk cache off on an MPI file. A collective write goes
+// past the cache, and later reads would get the old chunks from it.
+func (s *Scope) accessList(loc ID) C.hid_t {
+	if !s.UsesMPI(loc) {
+		return C.H5P_DEFAULT
+	}
+	list := s.newList(C.h5f_lib.H5P_CLS_DATASET_ACCESS_ID_g)
+	s.call(func() C.int { return C.h5f_H5Pset_chunk_cache(list, 0, 0, 0) })
+	return list
+}
+
+// CachesChunks reports whether a chunked dataset is open with a chunk cache.
+func (s *Scope) CachesChunks(ds ID) bool {
+	list := s.open(func() C.hid_t { return C.h5f_H5Dget_access_plist(C.hid_t(ds)) })
+	var slots, size C.size_t
+	s.call(func() C.int { return C.h5f_H5Pget_chunk_cache(C.hid_t(list), &slots, &size, nil) })
+	return slots > 0 && size > 0
 }
 
 // FlushDataset runs the filters on the chunks in libhdf5's cache, and stores them.

@@ -23,7 +23,11 @@ const (
 	opAppend = "append"
 )
 
-var errOptionalUnderMPI = codec.Unsupportedf("an optional stage on an MPI file, where a declined chunk is silently corrupted")
+var (
+	errOptionalUnderMPI = codec.Unsupportedf("an optional stage on an MPI file, where a declined chunk is silently corrupted")
+	errCacheUnderMPI    = codec.Unsupportedf("a chunk cache on a writable MPI file, where a collective write leaves it stale; " +
+		"open the dataset only with h5io.OpenDataset, or with a cache of 0 bytes (H5Pset_chunk_cache)")
+)
 
 // A transfer is one read or write: what is moved, and which way it goes. It
 // holds no id of its own. Workers read it; only the caller's goroutine changes it.
@@ -66,6 +70,8 @@ func newTransfer(ctx context.Context, op string, ds h5filter.Handle, goType refl
 		s.Fail(t.setRegion())
 		if op != opRead {
 			s.Fail(t.checkWritable(s))
+		} else if t.mpi && len(t.info.Filters) > 0 && s.Writable(s.FileOf(t.id)) && s.CachesChunks(t.id) {
+			s.Fail(errCacheUnderMPI)
 		}
 		if s.Err() == nil {
 			t.choosePath(s)
