@@ -18,6 +18,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
@@ -81,6 +82,8 @@ func jsonFlag(flags *flag.FlagSet, r *request) { flags.BoolVar(&r.json, "json", 
 const grace = time.Second
 
 func main() {
+	// A damaged file can crash libhdf5, and Go would then exit with the code for bad usage.
+	debug.SetTraceback("crash")
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	c := newConsole(os.Stdout, os.Stderr)
 	done := make(chan exitCode, 1)
