@@ -168,7 +168,7 @@ func brokenCodecs() []brokenFilter {
 		}, Identity), "concurrency", "Encode returns a buffer that a later call writes to"},
 		{"trusts the length", sized(func(c *chunk, n int) ([]byte, error) { return c.Data[8 : 8+n], nil }), "damage", "must check lengths"},
 		{"trusts its parameters", elementwise(func(data []byte, _ int) []byte { return data }), "damage", "with the parameters []"},
-		{"returns past the limit", sized(func(*chunk, int) ([]byte, error) { return tooMuch, nil }),
+		{"returns past the limit", sized(func(_ *chunk, n int) ([]byte, error) { return tooMuch[:min(uint(n), damageLimit+1)], nil }),
 			"damage", "take the output from c.Alloc"},
 		{"allocates what is claimed", sized(func(c *chunk, n int) ([]byte, error) {
 			copy(make([]byte, n), c.Data)

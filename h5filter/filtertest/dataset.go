@@ -80,6 +80,7 @@ func describeTypes() (list []elementType, err error) {
 type dataset struct {
 	elem    elementType
 	shape   []int
+	large   bool // only the last one can be
 	params  []uint32
 	samples []*sample
 }
@@ -141,9 +142,13 @@ func (k *kit) samples() iter.Seq[*sample] {
 // few returns the chunks of a few small datasets, spread over the types and
 // shapes, for the checks that make many calls on each.
 func (k *kit) few() (samples []*sample) {
-	const count = 6
-	for i := range min(count, len(k.datasets)) {
-		samples = append(samples, k.datasets[i*len(k.datasets)/min(count, len(k.datasets))].samples...)
+	small := k.datasets
+	if n := len(small); n > 1 && small[n-1].large {
+		small = small[:n-1]
+	}
+	count := min(6, len(small))
+	for i := range count {
+		samples = append(samples, small[i*len(small)/count].samples...)
 	}
 	return samples
 }

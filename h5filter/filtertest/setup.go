@@ -33,6 +33,7 @@ func (k *kit) checkSetup() error {
 	}
 	for _, shape := range largeShapes {
 		if slices.ContainsFunc(k.types, func(elem elementType) bool { return offer(elem, shape) }) {
+			k.datasets[len(k.datasets)-1].large = true
 			break
 		}
 	}
