@@ -3,6 +3,7 @@ package h5filter
 import (
 	"fmt"
 	"regexp"
+	"strconv"
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/internal/registry"
@@ -36,13 +37,16 @@ func Do(fn func() error) error {
 	})
 }
 
-var notRegistered = regexp.MustCompile(`(?s)required filter (?:'(.*)' )?.*is not registered`)
+var notRegistered = regexp.MustCompile(`(?s)required filter (?:'(.*)' |(\d+) )?.*is not registered`)
 
 // explain adds what libhdf5's own words leave out.
 func explain(reason *csrc.LibraryError) error {
 	for _, text := range reason.Stack {
 		if m := notRegistered.FindStringSubmatch(text); m != nil {
 			id := registry.GuessID(m[1])
+			if n, err := strconv.ParseUint(m[2], 10, 16); err == nil {
+				id = uint16(n)
+			}
 			return failure("find filter", ID(id), registry.Name(id, m[1]), registry.Missing(id))
 		}
 	}

@@ -115,8 +115,12 @@ func TestDoNamesAMissingFilter(t *testing.T) {
 	Must(t, "H5Dclose", ds)
 	Must(t, "H5Fclose", file)
 	OK(t, h5filter.Unregister(zstd.ID))
-	_, err := read(New(t, "H5Dopen2", New(t, "H5Fopen", path, 0, 0), "d", 0), 4)
-	Fails(t, err, h5filter.ErrUnknownFilter, "32015", "zstd", `import _ "github.com/h5filter/h5go/h5filter/zstd"`)
+	file = New(t, "H5Fopen", path, 1, 0)
+	_, reading := read(New(t, "H5Dopen2", file, "d", 0), 4)
+	_, creating := Spec{Shape: []int{4}, Chunk: []int{4}, Stages: []h5filter.Stage{zstd.Options{}.Stage()}}.TryCreate(t, file, "new")
+	for _, err := range []error{reading, creating} {
+		Fails(t, err, h5filter.ErrUnknownFilter, "32015", "zstd", `import _ "github.com/h5filter/h5go/h5filter/zstd"`)
+	}
 }
 
 func TestFiltersReturnAfterH5close(t *testing.T) {

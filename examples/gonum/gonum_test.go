@@ -148,7 +148,7 @@ func TestParallelIOAndAppender(t *testing.T) {
 
 func TestStructs(t *testing.T) {
 	type reading struct {
-		Sensor uint8   `json:"sensor"` // gonum takes the whole tag as the name
+		Sensor uint8 `json:"sensor"` // gonum takes the whole tag as the name
 		Value  float64
 	}
 	readings := make([]reading, 4)

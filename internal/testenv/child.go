@@ -36,4 +36,3 @@ func Isolated(t *testing.T, env ...string) bool {
 	}
 	return false
 }
-
