@@ -28,7 +28,7 @@ func Example() {
 
 	// Register(filter) would hand it to libhdf5. It also runs on its own:
 	stored, _ := filter.RunEncode(nil, []byte{1, 2, 4}, nil)
-	fmt.Println(stored)
+	fmt.Printf("%d\n", stored)
 	stored[0]++
 	_, err := filter.RunDecode(nil, stored, nil)
 	fmt.Println(errors.Is(err, h5filter.ErrCorrupt), err)

@@ -198,7 +198,7 @@ func TestAlloc(t *testing.T) {
 		_, negative := c.Alloc(-1)
 		empty, err := c.Alloc(0)
 		if !errors.Is(tooLarge, h5filter.ErrTooLarge) || negative == nil || err != nil || len(empty) != 0 || c.Limit() != 1000 {
-			return nil, fmt.Errorf("got %v, %v, %v and the limit %d", tooLarge, negative, err, c.Limit())
+			return nil, fmt.Errorf("got %w, %w, %w and the limit %d", tooLarge, negative, err, c.Limit())
 		}
 		out, err := c.Alloc(1000)
 		if cap(out) != 1000 || !bytes.Equal(out, make([]byte, 1000)) {

@@ -62,6 +62,13 @@ func TestCorpus(t *testing.T) {
 		cell := strings.Split(row, "\t")
 		for path, opts := range paths {
 			t.Run(cell[0]+cell[1]+"/"+path, func(t *testing.T) {
+				version := h5test.Library(t).VersionString()
+				if cell[2] == "4" && h5test.Call("H5Zfilter_avail", 4) <= 0 {
+					t.Skip("this libhdf5 was built without szip")
+				}
+				if cell[1] == "/minbits_full" && version == "1.14.6" {
+					t.Skip("this libhdf5's own scale-offset filter fails on it, in h5dump too")
+				}
 				checkRow(t, open(t, filepath.Join(dir, cell[0]), cell[1]), strings.Split(cell[2], ","), cell[4], opts)
 			})
 		}
