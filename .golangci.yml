@@ -4,7 +4,11 @@ linters:
   enable: [errorlint, misspell, unconvert]
   settings:
     staticcheck:
-      dot-import-whitelist: [github.com/h5filter/h5go/internal/h5test]
+      dot-import-whitelist:
+        - github.com/h5filter/h5go/internal/h5test
+        - github.com/mmcloughlin/avo/build
+        - github.com/mmcloughlin/avo/operand
+        - github.com/mmcloughlin/avo/reg
   exclusions:
     presets: [std-error-handling]
 issues:

@@ -124,7 +124,10 @@ func (t *transfer) blocksViaLibrary(yield blockFunc) error {
 		tiles.At(i, &tile)
 		size := tile.Part.Len() * t.elemSize
 		data = slices.Grow(data[:0], size)[:size]
-		err := t.readBox(tile.Part, data, tile.Part)
+		err := t.vet(tile.Part)
+		if err == nil {
+			err = t.readBox(tile.Part, data, tile.Part)
+		}
 		if err == nil {
 			err = t.survey(tile.Part)
 		} else if t.info.Chunk != nil {

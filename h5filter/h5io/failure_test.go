@@ -70,6 +70,25 @@ func TestRawChunkOfTheWrongLength(t *testing.T) {
 	Fails(t, h5io.Read(t.Context(), ds, make([]byte, 16)), h5filter.ErrCorrupt, "7 bytes")
 }
 
+// libhdf5 converts the type here, and its own deflate takes a short chunk without a word.
+func TestShortChunkThatNeedsConversion(t *testing.T) {
+	short := create[byte](t, h5io.Layout{Shape: []int{10}, Stages: stages(t, "deflate")})
+	OK(t, h5io.Write(t.Context(), short, Noise(10, 1)))
+	stored, _ := ReadChunk(t, short, 0)
+	for spec, mask := range map[string]uint32{"deflate": 0, "zstd": 1} {
+		ds := create[int16](t, h5io.Layout{Shape: []int{4096}, Chunk: []int{2048}, Stages: stages(t, spec)})
+		WriteChunk(t, ds, []int{0}, mask, stored)
+		OK(t, h5io.Write(t.Context(), ds, ramp[int16](2048), region(2048, 2048)))
+		Fails(t, h5io.Read(t.Context(), ds, make([]int32, 4096)), h5filter.ErrCorrupt, "[0]")
+		Fails(t, h5io.Write(t.Context(), ds, []int8{1}, region(2000, 1)), h5filter.ErrCorrupt)
+		for block, err := range h5io.Blocks[int32](t.Context(), ds) {
+			if (err != nil) != (block.Start[0] == 0) {
+				t.Errorf("%s: the block at %v: %v", spec, block.Start, err)
+			}
+		}
+	}
+}
+
 func TestDamagedIndexIsNotTakenForUnwrittenChunks(t *testing.T) {
 	file, path := File(t, false)
 	ds := Spec{Shape: []int{8}, Chunk: []int{4}, Stages: stages(t, "zstd")}.Create(t, file, "d")

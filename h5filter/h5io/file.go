@@ -75,11 +75,14 @@ func Datasets(loc h5filter.Handle) ([]string, error) {
 		id := hdf.ID(s, loc, csrc.File, csrc.Group)
 		prefix := strings.TrimSuffix(s.Name(id), "/") + "/"
 		for _, link := range s.HardLinks(id) {
-			s.Fail(s.Try(func() {
+			err := s.Try(func() {
 				if s.Kind(s.OpenObject(id, link)) == csrc.Dataset {
 					paths = append(paths, prefix+link)
 				}
-			}))
+			})
+			if err != nil {
+				return fmt.Errorf("%q: %w", prefix+link, err)
+			}
 		}
 		return nil
 	})

@@ -37,6 +37,9 @@ func (t *transfer) eachPiece(box grid.Box, move func(piece grid.Box) error) erro
 	var tile grid.Tile
 	for i := range pieces.Len() {
 		pieces.At(i, &tile)
+		if err := t.vet(tile.Part); err != nil {
+			return err
+		}
 		if err := move(tile.Part); err != nil {
 			return t.fail(nil, err)
 		}
@@ -107,7 +110,7 @@ func (t *transfer) explain(s *csrc.Scope, err error) error {
 	if missing := t.missingFilter(s); missing != nil {
 		return missing
 	}
-	if failure := libraryFailure(err); failure.Mentions("filter returned failure") || failure.Mentions("filtered chunk") {
+	if failure := libraryFailure(err); failure.Mentions("filter returned failure") || failure.Mentions("chunk size is incorrect") {
 		return fmt.Errorf("%w: %w", h5filter.ErrCorrupt, err)
 	}
 	return err
@@ -162,27 +165,4 @@ func (t *transfer) asStored(s *csrc.Scope, sp *span, piece grid.Box, scratch *[]
 	data = data[:count*t.info.Type.Size]
 	t.padding.Zero(data)
 	return data, piece
-}
-
-// survey adds the chunks of a box that went through the library to the report,
-// if one is wanted.
-func (t *transfer) survey(box grid.Box) error {
-	if t.report == nil || t.mpi {
-		return nil
-	}
-	if len(t.info.Filters) == 0 {
-		t.tally.StoredBytes += int64(box.Len() * t.info.Type.Size)
-		return nil
-	}
-	sp := &span{Tiling: *t.tiles(box, 0)}
-	for next, total := 0, sp.Len(); next < total; {
-		b := t.newBatch(sp, next, nil)
-		if _, err := t.fetch(b, 0); err != nil {
-			return err
-		}
-		t.countStored(b.stored.List)
-		next += b.count
-		b.release()
-	}
-	return nil
 }

@@ -49,10 +49,11 @@ type transfer struct {
 	size       int // of box in the caller's memory, in bytes
 	chunkBytes int
 
-	pipe  *pipeline.Pipeline // nil on the way through the library
-	probe []uint64           // see csrc.ChunkWriter
-	room  room
-	tally Report
+	pipe   *pipeline.Pipeline // nil on the way through the library
+	vetter *pipeline.Pipeline // see vet
+	probe  []uint64           // see csrc.ChunkWriter
+	room   room
+	tally  Report
 	// skipped is the first failure of an optional filter, which does not stop a write.
 	skipped error
 }
@@ -172,6 +173,9 @@ func (t *transfer) choosePath(s *csrc.Scope) {
 		*why = err.Error()
 	case t.converts:
 		*why = fmt.Sprintf("the file's %v needs conversion for Go's %v", t.info.Type, t.goType)
+		if !t.info.RawEdges && readsPastShortChunks() {
+			t.vetter = pipe
+		}
 	case t.info.RawEdges:
 		*why = "the dataset does not filter its edge chunks"
 	case t.op != opRead && !t.chooseProbe(s):
