@@ -5,7 +5,11 @@ export HDF5_VERSIONS := 1.10.6 1.12.0 1.14.6 2.2.0
 CONDA := $(H5FILTER_CACHE)/conda
 export PATH := $(CONDA)/go/bin:$(PATH)
 export CGO_ENABLED := 1
-export CC := $(CC)
+ifeq ($(origin CC),default)
+# go test -asan must know the compiler by its name.
+CC := gcc
+endif
+export CC
 
 # The packages whose tests go through the libhdf5 that the module binds.
 SUITE := ./h5filter ./h5filter/h5io ./h5filter/all ./h5filter/filtertest
@@ -44,7 +48,7 @@ test-versions:
 	@.ci/setup base tools mpi peer versions
 	@set -e; for library in $(foreach v,$(HDF5_VERSIONS),"$(CONDA)/hdf5-$(v)/lib/libhdf5.so") libhdf5_serial.so libhdf5_openmpi.so; do \
 		export H5FILTER_LIBHDF5="$$library"; \
-		go run ./h5filter/cmd/h5filter filters | grep libhdf5; \
+		go run ./h5filter/cmd/h5filter filters | grep '^libhdf5'; \
 		go test -count=1 -short $(SUITE) ./h5filter/cmd/h5filter; \
 	done
 

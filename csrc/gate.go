@@ -73,14 +73,16 @@ func (s *Scope) Fail(err error) {
 }
 
 // Try runs fn, closes the ids that it opened, and returns its failure, which
-// does not stick.
+// does not stick. If the Scope has failed already, it does nothing.
 func (s *Scope) Try(fn func()) error {
-	before, opened := s.err, len(s.owned)
-	s.err = nil
+	if s.err != nil {
+		return nil
+	}
+	opened := len(s.owned)
 	fn()
 	s.closeOwned(opened)
 	err := s.err
-	s.err = before
+	s.err = nil
 	return err
 }
 

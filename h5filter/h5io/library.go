@@ -110,7 +110,7 @@ func (t *transfer) explain(s *csrc.Scope, err error) error {
 	if missing := t.missingFilter(s); missing != nil {
 		return missing
 	}
-	if failure := libraryFailure(err); failure.Mentions("filter returned failure") || failure.Mentions("chunk size is incorrect") {
+	if failure := libraryFailure(err); failure.Mentions("filter returned failure during read") || failure.Mentions("chunk size is incorrect") {
 		return fmt.Errorf("%w: %w", h5filter.ErrCorrupt, err)
 	}
 	return err
@@ -127,7 +127,7 @@ func (t *transfer) writeViaLibrary(sp *span) error {
 		return t.do(func(s *csrc.Scope) {
 			data, held := t.asStored(s, sp, piece, &scratch)
 			memory, file := t.spaces(s, piece, held)
-			s.Write(t.id, s.TypeOf(t.id), memory, file, data, t.mpi)
+			s.Fail(t.explain(s, s.Try(func() { s.Write(t.id, s.TypeOf(t.id), memory, file, data, t.mpi) })))
 			if s.Err() == nil { // then only an optional filter can have failed
 				t.skipped = cmp.Or(t.skipped, t.fail(nil, s.TakeFilterError()))
 			}
