@@ -15,7 +15,7 @@ const (
 
 // module is what the go command says about the user's module.
 type module struct {
-	env struct{ CC, GOMOD, GOWORK, GOOS, GOARCH, GOHOSTOS, GOHOSTARCH string }
+	env struct{ CC, GOFLAGS, GOMOD, GOWORK, GOOS, GOARCH, GOHOSTOS, GOHOSTARCH string }
 	// csrc is our C package, in the version that the module requires.
 	csrc struct {
 		Dir    string
@@ -33,12 +33,9 @@ func (b *builder) findModule(ctx context.Context) error {
 	if b.env.GOOS != b.env.GOHOSTOS || b.env.GOARCH != b.env.GOHOSTARCH {
 		return errors.New("plugins cannot be cross-compiled, since the build runs them: unset GOOS and GOARCH")
 	}
-	// With -mod=mod in GOFLAGS, looking for a package could add its module to go.mod.
-	_, err := b.run(ctx, "go", "list", "-m", ourModule)
-	if err == nil {
-		err = b.askGo(ctx, &b.csrc, "list", "-find", "-json=Dir,Module", ourModule+"/csrc")
-	}
-	if err != nil {
+	// With -mod=mod, even looking for a package may edit go.mod.
+	b.env.GOFLAGS = strings.ReplaceAll(b.env.GOFLAGS, "-mod=mod", "-mod=readonly")
+	if err := b.askGo(ctx, &b.csrc, "list", "-find", "-json=Dir,Module", ourModule+"/csrc"); err != nil {
 		return fmt.Errorf("run this in a Go module that requires %s (to make one: go mod init NAME && go get %s): %w",
 			ourModule, ourFilters, err)
 	}

@@ -15,6 +15,9 @@ func (b *builder) run(ctx context.Context, name string, args ...string) ([]byte,
 	var complaints bytes.Buffer
 	cmd := exec.CommandContext(ctx, name, args...)
 	cmd.Env = append(cmd.Environ(), "CGO_ENABLED=1", "GOTMPDIR="+b.work, "TMPDIR="+b.work)
+	if b.env.GOFLAGS != "" {
+		cmd.Env = append(cmd.Env, "GOFLAGS="+b.env.GOFLAGS)
+	}
 	cmd.Stderr = &complaints
 	cmd.WaitDelay = time.Second
 	out, err := cmd.Output()
