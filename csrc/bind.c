@@ -45,6 +45,7 @@ static const char *first_missing(void) {
 #undef SYMBOL
     if (!h5f_lib.H5Dread_chunk && !h5f_lib.H5Dread_chunk2) return "H5Dread_chunk";
     if (!h5f_lib.H5Lvisit && !h5f_lib.H5Lvisit2) return "H5Lvisit";
+    if (!h5f_lib.H5Literate && !h5f_lib.H5Literate2) return "H5Literate";
     return NULL;
 }
 
