@@ -25,9 +25,6 @@ type compressor struct {
 	maxRatio   uint64
 }
 
-// zstdMaxRatio follows from the densest Zstandard block: 128 KiB in four bytes.
-const zstdMaxRatio = 128 << 10 / 4
-
 var compressors = [...]compressor{
 	LZ4: {
 		bound:      lz4block.Bound,
@@ -35,7 +32,7 @@ var compressors = [...]compressor{
 		decompress: lz4block.Decompress,
 		maxRatio:   lz4block.MaxRatio,
 	},
-	Zstd: {zstdframe.Bound, zstdframe.Compress, zstdframe.Decompress, zstdMaxRatio},
+	Zstd: {zstdframe.Bound, zstdframe.Compress, zstdframe.Decompress, zstdframe.MaxRatio},
 }
 
 // scratch is the working memory for one chunk.

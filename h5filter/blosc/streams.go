@@ -19,12 +19,8 @@ const (
 	formatZstd
 )
 
-// The most bytes that one stored byte can stand for, from each format's densest token.
-const (
-	snappyMaxRatio = 64/3 + 1
-	zlibMaxRatio   = 258 * 8 / 2
-	zstdMaxRatio   = 128 << 10 / 4
-)
+// snappyMaxRatio follows from Snappy's densest token: 64 bytes in three.
+const snappyMaxRatio = 64/3 + 1
 
 var formats = [...]struct {
 	bound      func(n int) int
@@ -34,8 +30,8 @@ var formats = [...]struct {
 	formatBloscLZ: {blosclz.Bound, blosclz.Decompress, blosclz.MaxRatio},
 	formatLZ4:     {lz4block.Bound, lz4block.Decompress, lz4block.MaxRatio},
 	formatSnappy:  {s2.MaxEncodedLen, decompressSnappy, snappyMaxRatio},
-	formatZlib:    {zlibstream.Bound, zlibstream.Decompress, zlibMaxRatio},
-	formatZstd:    {zstdframe.Bound, zstdframe.Decompress, zstdMaxRatio},
+	formatZlib:    {zlibstream.Bound, zlibstream.Decompress, zlibstream.MaxRatio},
+	formatZstd:    {zstdframe.Bound, zstdframe.Decompress, zstdframe.MaxRatio},
 }
 
 // compressors is indexed by Codec. Each takes a Blosc level, means by it what the

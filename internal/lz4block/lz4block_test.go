@@ -14,6 +14,7 @@ import (
 	"github.com/h5filter/h5go/internal/codec/codectest"
 	"github.com/h5filter/h5go/internal/lz4block"
 	"github.com/h5filter/h5go/internal/shuffle"
+	"github.com/h5filter/h5go/internal/testenv"
 )
 
 type compressor func(dst, src []byte, level int) int
@@ -138,7 +139,7 @@ func FuzzDecompress(f *testing.F) {
 }
 
 func TestNoAllocs(t *testing.T) {
-	if codectest.Race {
+	if testenv.Sanitized {
 		t.Skip("pools drop items under the race detector")
 	}
 	src := planes(codectest.Counts, 1<<16)

@@ -18,7 +18,6 @@ const MaxLevel = 9
 const (
 	headerSize   = 2
 	checksumSize = 4
-	maxRatio     = 1032 // two bits can stand for the longest match
 )
 
 var format = lzparse.Format{MinMatch: minMatch, SymbolBits: 7, Window: 32 << 10}
@@ -35,6 +34,9 @@ var efforts = [MaxLevel + 1]lzparse.Effort{
 	8: {TableBits: 15, Depth: 128, Lazy: 128, Patience: 10, Margin: -8},
 	9: {TableBits: 15, Depth: 512, Lazy: 258, Patience: 12, Margin: -16},
 }
+
+// MaxRatio is the most bytes that one stored byte stands for: two bits can mean the longest match.
+const MaxRatio = 258 * 8 / 2
 
 // Bound returns a size that holds the stream for any n bytes.
 func Bound(n int) int { return n + n>>7 + 32 }
@@ -66,7 +68,7 @@ func Decompress(dst, src []byte) error { return unsized.Fill(dst, src, decompres
 
 // Decode returns the content of the stream in src, in memory from out.
 func Decode(out codec.Output, src []byte) ([]byte, error) {
-	return unsized.Decode(out, src, maxRatio*uint64(len(src)), decompress)
+	return unsized.Decode(out, src, MaxRatio*uint64(len(src)), decompress)
 }
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}

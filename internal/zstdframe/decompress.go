@@ -13,6 +13,9 @@ import (
 	"github.com/h5filter/h5go/internal/unsized"
 )
 
+// MaxRatio is the most bytes that one stored byte stands for: four can mean a block of 128 KiB.
+const MaxRatio = 128 << 10 / 4
+
 // Decompress fills dst from the frames in src, which must hold exactly that
 // much. Its errors are codec.ErrCorrupt.
 func Decompress(dst, src []byte) error {

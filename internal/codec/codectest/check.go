@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/h5filter/h5go/internal/codec"
+	"github.com/h5filter/h5go/internal/testenv"
 )
 
 // Limit is the chunk size limit under which the checks run a codec.
@@ -190,7 +191,7 @@ func directions(t testing.TB, c *codec.Codec, params []uint32, src []byte) (enco
 // NoAllocs checks that neither direction allocates in the steady state.
 func NoAllocs(t *testing.T, c *codec.Codec, params []uint32, src []byte) {
 	t.Helper()
-	if Race {
+	if testenv.Sanitized {
 		t.Skip("pools drop items under the race detector")
 	}
 	encode, decode, _ := directions(t, c, params, src)
