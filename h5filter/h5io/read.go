@@ -80,11 +80,3 @@ func (t *transfer) finishRead(b *batch) error {
 	t.advance(b.elements)
 	return t.stopped()
 }
-
-// stopped returns the context's error, unless the work is complete.
-func (t *transfer) stopped() error {
-	if t.op != opAppend && t.tally.RawBytes == int64(t.size) && t.size > 0 {
-		return nil
-	}
-	return t.fail(nil, t.ctx.Err())
-}
