@@ -1,7 +1,5 @@
 #include "call.h"
 
-#include <string.h>
-
 #include "alloc.h"
 #include "gate.h"
 
@@ -23,11 +21,7 @@ void h5f_call_free(h5f_call *call) {
     h5f_release(call, 0);
 }
 
-bool h5f_copy_in(h5f_call *call, const unsigned char *data, size_t size) {
-    call->copy = h5f_allocate(size, 0);
-    if (call->copy && size) memcpy(call->copy, data, size);
-    return call->copy;
-}
+unsigned char *h5f_input_block(h5f_call *call, size_t size) { return call->copy = h5f_allocate(size, 0); }
 
 unsigned char *h5f_call_allocate(h5f_call *call, size_t size, bool zeroed) {
     /* On any other thread libhdf5's allocator would wait for the callback to end. */
@@ -62,21 +56,18 @@ static void swap_buffer(h5f_call *call, void *data, size_t capacity) {
 
 /* The only code that changes libhdf5's buffer. It does so only when nothing
  * more can fail. */
-bool h5f_deliver(h5f_call *call, const unsigned char *result, size_t size) {
+unsigned char *h5f_deliver(h5f_call *call, const unsigned char *result, size_t size) {
     h5f_block *block = holder(call, result, size);
     if (block) {
-        if (result != block->data) memmove(block->data, result, size);
         swap_buffer(call, block->data, block->size);
         block->data = NULL;
-    } else if (size <= *call->capacity) {
-        memcpy(*call->buffer, result, size);
-    } else {
+    } else if (size > *call->capacity) {
         void *data = h5f_allocate(size, H5F_LIBRARY);
-        if (!data) return false;
-        swap_buffer(call, memcpy(data, result, size), size);
+        if (!data) return NULL;
+        swap_buffer(call, data, size);
     }
     call->delivered = size;
-    return true;
+    return *call->buffer;
 }
 
 size_t h5f_filter(void *token, int id, unsigned flags, size_t param_count, const unsigned *params, size_t size,

@@ -39,10 +39,11 @@ func (c Call) Limit() int { return int(c.c.limit) }
 
 // CopyIn returns a copy of data in a fresh malloc block. A call has one.
 func (c Call) CopyIn(data []byte) ([]byte, error) {
-	if !C.h5f_copy_in(c.c, bytePointer(data), C.size_t(len(data))) {
+	block := C.h5f_input_block(c.c, C.size_t(len(data)))
+	if block == nil {
 		return nil, outOfMemory(fmt.Sprintf("%d bytes for a copy of the chunk", len(data)))
 	}
-	return unsafe.Slice((*byte)(c.c.copy), len(data)), nil
+	return copyTo(block, data), nil
 }
 
 // Allocate returns n bytes that last until the call ends. Any thread may call it.
@@ -79,10 +80,26 @@ func (c Callback) Input() ([]byte, error) {
 // Deliver gives libhdf5 the result, which must not be empty. Without it the
 // callback fails, and libhdf5's buffer is as it was.
 func (c Callback) Deliver(result []byte) error {
-	if !C.h5f_deliver(c.c, bytePointer(result), C.size_t(len(result))) {
+	buffer := C.h5f_deliver(c.c, bytePointer(result), C.size_t(len(result)))
+	if buffer == nil {
 		return outOfMemory(fmt.Sprintf("%d bytes for the result", len(result)))
 	}
+	if buffer != bytePointer(result) {
+		copyTo(buffer, result)
+	}
 	return nil
+}
+
+// copyTo copies data to a block that does not start within it. It goes in
+// pieces, because Go takes a large copy past the cache, and the next filter
+// wants the bytes at once.
+func copyTo(block *C.uchar, data []byte) []byte {
+	const piece = 256 << 10
+	dst := unsafe.Slice((*byte)(block), len(data))
+	for at := 0; at < len(data); at += piece {
+		copy(dst[at:], data[at:min(at+piece, len(data))])
+	}
+	return dst
 }
 
 func bytePointer(b []byte) *C.uchar { return (*C.uchar)(unsafe.SliceData(b)) }

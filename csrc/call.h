@@ -34,10 +34,13 @@ typedef struct {
 H5F_PRIVATE h5f_call *h5f_call_new(void);
 H5F_PRIVATE void h5f_call_free(h5f_call *call);
 
-/* Each returns NULL or false if there is no memory. */
-H5F_PRIVATE bool h5f_copy_in(h5f_call *call, const unsigned char *data, size_t size);
+/* Each returns NULL if there is no memory. The first gives the fresh block for
+ * the input, and the last libhdf5's buffer for the result, which may be there
+ * already. Go does the copying: glibc's memcpy is slow between neighbouring
+ * blocks on some processors. */
+H5F_PRIVATE unsigned char *h5f_input_block(h5f_call *call, size_t size);
 H5F_PRIVATE unsigned char *h5f_call_allocate(h5f_call *call, size_t size, bool zeroed);
-H5F_PRIVATE bool h5f_deliver(h5f_call *call, const unsigned char *result, size_t size);
+H5F_PRIVATE unsigned char *h5f_deliver(h5f_call *call, const unsigned char *result, size_t size);
 
 /* The body of every filter trampoline. */
 H5F_PRIVATE size_t h5f_filter(void *token, int id, unsigned flags, size_t param_count, const unsigned *params,
