@@ -3,6 +3,7 @@ package h5io_test
 import (
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"runtime"
 	"runtime/cgo"
@@ -256,8 +257,14 @@ func TestNoAllocationPerChunk(t *testing.T) {
 				}
 			})
 		}
-		// Pools may still grow by a few buffers; one allocation per chunk would be 128.
-		if extra := allocations(many) - allocations(few); extra > (many-few)/2 {
+		// How soon the pools are full depends on the scheduler, so the best run
+		// counts. One allocation per chunk would show in every run.
+		const allowed = (many - few) / 4
+		extra := math.Inf(1)
+		for try := 0; try < 10 && extra > allowed; try++ {
+			extra = allocations(many) - allocations(few)
+		}
+		if extra > allowed {
 			t.Errorf("%s: %v more allocations for %d more chunks", spec, extra, many-few)
 		}
 		OK(t, ds.Close())
