@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"math/rand/v2"
+	"runtime/debug"
 	"slices"
 	"testing"
 
@@ -194,6 +195,7 @@ func NoAllocs(t *testing.T, c *codec.Codec, params []uint32, src []byte) {
 	if testenv.Sanitized {
 		t.Skip("pools drop items under the race detector")
 	}
+	defer debug.SetGCPercent(debug.SetGCPercent(-1)) // a collection empties the pools
 	encode, decode, _ := directions(t, c, params, src)
 	for name, f := range map[string]func() error{"Encode": encode, "Decode": decode} {
 		allocs := testing.AllocsPerRun(10, func() {
