@@ -57,9 +57,6 @@ func (o Options) compress(h header, dst, src []byte) int {
 
 var shuffleFlags = [...]byte{ByteShuffle: flagByteShuffle, BitShuffle: flagBitShuffle, NoShuffle: 0}
 
-// minZstdStream is the shortest stream that repays a frame and code tables of its own.
-const minZstdStream = 1 << 10
-
 // plan returns the header for a chunk of n bytes. Its blocks are as nearly equal
 // as can be, because a short last one is not split and may not be shuffled.
 func (o Options) plan(n, elemSize int) header {
@@ -72,8 +69,8 @@ func (o Options) plan(n, elemSize int) header {
 	if h.block > unit {
 		h.block -= h.block % unit
 	}
-	if o.Codec == Zstd && h.block/elemSize < minZstdStream {
-		h.flags |= flagNoSplit
+	if o.Codec == Zstd {
+		h.flags |= flagNoSplit // one frame costs less, and changes its tables between planes anyway
 	}
 	return h
 }
