@@ -323,6 +323,11 @@ backward:
 	IMULQ DX, R13
 	SHRXQ BX, R13, R13
 	MOVW  R8, (CX)(R13*2)
+	LEAQ  -1(R9), R8
+	MOVQ  (AX)(R8*1), R13
+	IMULQ DX, R13
+	SHRXQ BX, R13, R13
+	MOVW  R8, (CX)(R13*2)
 
 run:
 	VMOVDQU (AX)(DI*1), Y0

@@ -125,11 +125,20 @@ func (s *search) take(end, distance int) ([]byte, match) {
 	end += commonPrefix(src[end:len(src)-endLiterals], src[end-distance:])
 	literals := src[s.anchor:start]
 	s.anchor, s.pos = end, end
-	// The search leaps over a match, so note one position in it for later ones.
-	if late := end - 2; late+8 <= len(src) {
-		s.table[load64(src, late)*s.multiplier>>(s.shift&63)] = uint16(late)
+	// The search leaps over a match, so note its end for later ones. LZF's cheap
+	// matches repay a second position.
+	s.note(end - 2)
+	if s.format == formatLZF {
+		s.note(end - 1)
 	}
 	return literals, match{end - start, distance}
+}
+
+// note enters a position in the table, unless it is too near the end to hash.
+func (s *search) note(pos int) {
+	if pos+8 <= len(s.src) {
+		s.table[load64(s.src, pos)*s.multiplier>>(s.shift&63)] = uint16(pos)
+	}
 }
 
 // commonPrefix returns how many leading bytes of a are also those of b, which

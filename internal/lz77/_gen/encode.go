@@ -57,9 +57,7 @@ func encodeFunction(name string, window int, emit func(e *encoder, literals, ext
 	JHI(LabelRef("return"))
 	CMPQ(e.out, outStop)
 	JGT(LabelRef("return"))
-	late := plus(e.end, -2)
-	slot, _ := e.slot(late)
-	MOVW(late.As16(), slot)
+	e.note(plus(e.end, -2))
 	emit(e, literals, extra)
 	MOVQ(e.end, e.anchor)
 	MOVQ(e.end, e.pos)
@@ -77,6 +75,12 @@ func (e *encoder) slot(pos register) (Mem, register) {
 	IMULQ(e.multiplier, hash)
 	SHRXQ(e.shift, hash, hash)
 	return Mem{Base: e.table, Index: hash, Scale: 2}, word
+}
+
+// note enters a position in the table.
+func (e *encoder) note(pos register) {
+	slot, _ := e.slot(pos)
+	MOVW(pos.As16(), slot)
 }
 
 func (e *encoder) search() {
@@ -195,6 +199,7 @@ func (e *encoder) emitLZ4(literals, extra register) {
 
 func (e *encoder) emitLZF(literals, extra register) {
 	const maxRun = vector
+	e.note(plus(e.end, -1))
 	Label("run")
 	copyVector(Mem{Base: e.out, Disp: 1}, at(e.src, e.anchor, 0))
 	CMPQ(literals, U8(maxRun))
