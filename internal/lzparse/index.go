@@ -47,10 +47,15 @@ func (x *index) reset(n int, format Format, effort Effort) {
 
 const hashFactor = 0x9e3779b185ebca87
 
+// slots returns the entries for the strings that word starts with.
+func (x *index) slots(word uint64) (long, short *uint32) {
+	return &x.long[word*hashFactor>>(x.shift&63)], &x.short[word*x.shortFactor>>(x.shift&63)]
+}
+
 // insert enters a position that starts with word, and returns the entries it replaces.
 func (x *index) insert(pos int, word uint64) (long, short uint32) {
 	entry := x.base + uint32(pos)
-	l, s := &x.long[word*hashFactor>>(x.shift&63)], &x.short[word*x.shortFactor>>(x.shift&63)]
+	l, s := x.slots(word)
 	long, short, *l, *s = *l, *s, entry, entry
 	if len(x.older) > 0 {
 		x.older[pos&(len(x.older)-1)] = long

@@ -39,6 +39,7 @@ type Effort struct {
 	Lazy      int // a match shorter than this may give way to one that starts a byte later
 	Patience  int // the step grows by one for every 1<<Patience fruitless searches
 	Margin    int // a match that saves no more bits than this does not make the search denser
+	Keenness  int // how many bits sooner a match counts as rare, which spares it the margin
 }
 
 // A Parser yields the blocks of one input after another, reusing its memory.

@@ -3,6 +3,14 @@ package lzparse
 const (
 	maxSkip    = 80
 	easyCredit = 16 // for a match that a thin search would have found too
+	rareBits   = 28 // a match whose first four bytes cost this much is not there by chance, and needs no margin
+
+	// Where a stretch shrinks to less than one part in richRatio, its few matches
+	// are most of the result, and there is time to choose them well.
+	richRatio     = 16
+	sequenceBytes = 3       // about what a sequence takes
+	firstSlack    = 512     // lets a short input start well
+	maxSlack      = 4 << 10 // how soon a change in the data is followed
 )
 
 // A matcher chooses the matches of one input.
@@ -14,6 +22,7 @@ type matcher struct {
 	sample  sample
 	recent  [2]int // the distances of the last matches
 	drought int    // fruitless searches, less a credit for each match
+	slack   int    // bytes matched lately, less richRatio times the bytes written
 
 	sequences []Sequence
 	literals  []byte
@@ -21,7 +30,7 @@ type matcher struct {
 
 func (m *matcher) reset(src []byte, format Format, effort Effort) {
 	m.Format, m.Effort, m.src = format, effort, src
-	m.sample, m.recent, m.drought = sample{}, [2]int{1, 1}, 0
+	m.sample, m.recent, m.drought, m.slack = sample{}, [2]int{1, 1}, 0, firstSlack
 	m.index.reset(len(src), format, effort)
 }
 
@@ -52,6 +61,9 @@ func (m *matcher) parse(start, end int) ([]Sequence, []byte) {
 			}
 			best, pos = later, searched
 		}
+		if m.slack > 0 {
+			best = m.outreach(best, src, pos)
+		}
 		anchor = m.emit(anchor, pos, best)
 		m.cover(searched+1, anchor)
 		pos = anchor
@@ -79,6 +91,7 @@ func (m *matcher) emit(anchor, pos int, found match) int {
 	}
 	m.sequences = append(m.sequences, Sequence{uint32(pos - anchor), uint32(end - pos), uint32(found.distance)})
 	m.drought = max(0, m.drought-m.credit(found))
+	m.slack = min(max(m.slack+end-pos-richRatio*(pos-anchor+sequenceBytes), -maxSlack), maxSlack)
 	if found.distance != m.recent[0] {
 		m.recent = [2]int{found.distance, m.recent[0]}
 	}
@@ -90,9 +103,14 @@ func (m *matcher) credit(found match) int {
 	if found.length >= surelyPays || found.distance == 1 || found.distance == m.recent[0] {
 		return easyCredit
 	}
-	gain := max(found.saving/bit-m.Margin, 0)
+	margin := m.Margin
+	if min(found.length, 4)*found.price >= (rareBits-m.Keenness)*bit {
+		margin = min(margin, 0)
+	}
+	gain := max(found.saving/bit-margin, 0)
 	// A thin search meets few of the short matches, so each stands for many.
-	return gain + gain*m.longestSkip()/2
+	// A patient search has a longer drought to make up for.
+	return gain + gain*max(m.longestSkip(), m.drought>>4)/2
 }
 
 func (m *matcher) longestSkip() int { return m.drought >> (m.Patience & 63) }

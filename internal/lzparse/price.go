@@ -14,6 +14,11 @@ const (
 
 	// A match this long pays at any price and distance.
 	surelyPays = 32
+
+	// Without Format.Repeats, a match states its distance again for every piece.
+	// From a distance above nearDistance, a nearer one may serve the next piece.
+	pieceLength  = 258
+	nearDistance = 64
 )
 
 // A sample estimates what each byte value would cost as a literal.

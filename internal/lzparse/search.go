@@ -5,8 +5,8 @@ import (
 	"math/bits"
 )
 
-// A match is a candidate, with what it saves over literals.
-type match struct{ length, distance, saving int }
+// A match is a candidate, with what it saves over literals at a price each.
+type match struct{ length, distance, saving, price int }
 
 // search returns the match at pos that saves most, if that beats best. long and
 // short are the entries that pos replaced in the index.
@@ -43,21 +43,53 @@ func (m *matcher) search(best match, src []byte, pos int, long, short uint32) ma
 	return best
 }
 
+// outreach improves on best with the places where the bytes across its end were
+// seen. In runs and periodic data those bytes tell candidates apart, and the first do not.
+func (m *matcher) outreach(best match, src []byte, pos int) match {
+	const rounds = 4
+	for range rounds {
+		at, before := pos+best.length-2, best.saving
+		if at+8 > len(src) {
+			break
+		}
+		word := load64(src, at)
+		long, short := m.slots(word)
+		if d := m.distance(at, *short); d <= pos && (load32(src, at-d)^uint32(word))&m.shortMask == 0 {
+			best = m.better(best, src, pos, d)
+		}
+		for depth, d := m.Depth, m.distance(at, *long); d <= pos && load32(src, at-d) == uint32(word); depth-- {
+			best = m.better(best, src, pos, d)
+			if depth == 0 || d >= len(m.older) {
+				break
+			}
+			d = m.distance(at, m.older[(at-d)&(len(m.older)-1)])
+		}
+		if best.saving == before {
+			break
+		}
+	}
+	return best
+}
+
 // better returns the match at a distance if that saves more than best.
 func (m *matcher) better(best match, src []byte, pos, distance int) match {
 	word := load64(src, pos)
 	length := bits.TrailingZeros64(word^load64(src, pos-distance)) >> 3
 	if length == 8 {
+		if !m.Repeats && distance > nearDistance {
+			src = src[:min(len(src), pos+pieceLength)]
+		}
 		length += commonPrefix(src[pos+8:], src[pos+8-distance:])
 	}
 	if pos >= m.sample.end && length < surelyPays {
 		m.sample.take(m.src, pos)
 	}
-	saving := length*m.sample.meanPrice(word) - m.matchPrice(length, distance)
+	price := m.sample.meanPrice(word)
+	saving := length*price - m.matchPrice(length, distance)
 	if saving <= best.saving || length < m.MinMatch {
 		return best
 	}
-	return match{length, distance, saving}
+	return match{length, distance, saving, price}
 }
 
 // commonPrefix returns how many bytes of a are also at the start of b, which is longer.

@@ -6,7 +6,8 @@ import "github.com/h5filter/h5go/internal/entropy"
 const splitBits = 110 * 8
 
 // A splitter cuts parsed data into blocks. It takes the literals a slice at a
-// time, and ends a block before a slice that would cost less in one of its own.
+// time, and ends a block before a slice that would cost less in one of its own,
+// for its literals or for how often matches come between them.
 type splitter struct {
 	block, rest Block // rest.Counts has only the first slice
 	slice       int
@@ -51,6 +52,7 @@ func (s *splitter) cut() *Block {
 	}
 	*b = s.rest
 	n, size := s.sliceEnd(0), -1
+	matches := matchCounter{sequences: b.Sequences}
 	for n < len(b.Literals) {
 		if size < 0 {
 			size = entropy.Bits(b.Counts[:])
@@ -61,8 +63,11 @@ func (s *splitter) cut() *Block {
 			joint[i] = b.Counts[i] + s.rest.Counts[i]
 		}
 		jointSize := entropy.Bits(joint[:])
+		before := matches.upTo(n)
+		all := matches.upTo(end)
+		mixing := mixBits(end, all) - mixBits(n, before) - mixBits(end-n, all-before)
 		// No slice costs less than nothing, which spares some the closer look.
-		if extra := jointSize - size - splitBits; extra > 0 && extra > entropy.Bits(s.rest.Counts[:]) {
+		if extra := jointSize - size + mixing - splitBits; extra > 0 && extra > entropy.Bits(s.rest.Counts[:]) {
 			s.cutAt(n)
 			return b
 		}
@@ -86,4 +91,23 @@ func (s *splitter) cutAt(n int) {
 	if len(rest.Sequences) > 0 {
 		rest.Sequences[0].Literals -= loose
 	}
+}
+
+// mixBits returns what it takes to tell so many literals and matches apart.
+func mixBits(literals, matches int) int {
+	return entropy.Bits([]uint32{uint32(literals), uint32(matches)})
+}
+
+// A matchCounter goes through sequences by their literals.
+type matchCounter struct {
+	sequences         []Sequence
+	matches, literals int // passed so far
+}
+
+// upTo returns how many matches come before the literal with index n, which must not fall.
+func (c *matchCounter) upTo(n int) int {
+	for ; c.matches < len(c.sequences) && c.literals+int(c.sequences[c.matches].Literals) <= n; c.matches++ {
+		c.literals += int(c.sequences[c.matches].Literals)
+	}
+	return c.matches
 }

@@ -34,6 +34,7 @@ func (e *encoder) deflate(dst, src []byte, level int) (n int, ok bool) {
 		} else {
 			b := e.parser.Next()
 			last = b.Last
+			e.writeLeadingRun(b)
 			e.writeBlock(b)
 		}
 		if last {
@@ -70,6 +71,26 @@ func (e *encoder) writeStored(data []byte, last bool) {
 		e.w.Pos += copy(e.buf[e.w.Pos:], data[:size])
 		data = data[size:]
 	}
+}
+
+// writeLeadingRun takes a very long first match off a block of many literals, and
+// writes it with codes of its own, which are much shorter for its many pieces.
+func (e *encoder) writeLeadingRun(b *lzparse.Block) {
+	const longRun, fewLiterals, manyLiterals = 16 << 10, 16, 1 << 10
+	if len(b.Sequences) == 0 || len(b.Literals) < manyLiterals {
+		return
+	}
+	s := b.Sequences[0]
+	if s.Length < longRun || s.Literals > fewLiterals {
+		return
+	}
+	run := lzparse.Block{Data: b.Data[:s.Literals+s.Length], Sequences: b.Sequences[:1], Literals: b.Literals[:s.Literals]}
+	b.Data, b.Sequences, b.Literals = b.Data[len(run.Data):], b.Sequences[1:], b.Literals[s.Literals:]
+	for _, literal := range run.Literals {
+		run.Counts[literal]++
+		b.Counts[literal]--
+	}
+	e.writeBlock(&run)
 }
 
 // writeBlock writes b in the best of the three kinds.

@@ -24,9 +24,9 @@ var format = lzparse.Format{MinMatch: minMatch, SymbolBits: 7, Window: 32 << 10}
 
 // efforts is indexed by level. Level 0 does not compress.
 var efforts = [MaxLevel + 1]lzparse.Effort{
-	1: {TableBits: 13, Patience: 3, Margin: 8},
-	2: {TableBits: 14, Patience: 4, Margin: 8},
-	3: {TableBits: 14, Depth: 1, Patience: 4, Margin: 8},
+	1: {TableBits: 14, Patience: 5, Margin: 8, Keenness: 11},
+	2: {TableBits: 15, Patience: 5, Margin: 8, Keenness: 11},
+	3: {TableBits: 15, Depth: 1, Patience: 5, Margin: 8, Keenness: 11},
 	4: {TableBits: 15, Depth: 3, Lazy: 8, Patience: 4, Margin: 8},
 	5: {TableBits: 15, Depth: 8, Lazy: 16, Patience: 5, Margin: 2},
 	6: {TableBits: 15, Depth: 24, Lazy: 32, Patience: 6, Margin: -2},

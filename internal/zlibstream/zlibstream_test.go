@@ -53,11 +53,9 @@ func TestWrongSizes(t *testing.T) {
 	subject.WrongSizes(t, 4)
 }
 
-// The margin is for planes that are nearly noise, where zlib gains a little from
-// many matches of three bytes, and our search has thinned out.
 func TestSizesAreNearC(t *testing.T) {
-	for _, level := range []int{1, 4, 6, 9} {
-		subject.NearC(t, level, 10, func(src []byte) []byte { return python(t, fmt.Sprintf("zlib.compress(data, %d)", level), src) })
+	for _, level := range []int{1, 2, 3, 4, 5, 6, 9} {
+		subject.NearC(t, level, 5, func(src []byte) []byte { return python(t, fmt.Sprintf("zlib.compress(data, %d)", level), src) })
 	}
 }
 
