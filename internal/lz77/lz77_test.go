@@ -232,3 +232,15 @@ func FuzzDecompressLZF(f *testing.F) {
 		_, _ = decodeLZFBothWays(t, codectest.Guarded, stream, int(size))
 	})
 }
+
+// A plane of a counter is a row of short runs that comes round again.
+func TestLZFFindsARepeatedRowOfRuns(t *testing.T) {
+	src := make([]byte, 64<<10)
+	for i := range src {
+		src[i] = byte(i / 16)
+	}
+	dst := make([]byte, BoundLZF(len(src)))
+	if first, all := CompressLZF(dst, src[:4096]), CompressLZF(dst, src); all > 2*first {
+		t.Errorf("one row takes %d bytes, and sixteen take %d", first, all)
+	}
+}

@@ -3,7 +3,7 @@ package lzparse
 const (
 	maxSkip    = 80
 	easyCredit = 16 // for a match that a thin search would have found too
-	rareBits   = 28 // a match whose first four bytes cost this much is not there by chance, and needs no margin
+	rareBits   = 32 // a match whose first four bytes cost this much is not there by chance, and needs no margin
 
 	// Where a stretch shrinks to less than one part in richRatio, its few matches
 	// are most of the result, and there is time to choose them well.

@@ -56,9 +56,12 @@ func (s *sample) meanPrice(word uint64) int {
 
 // matchPrice estimates what a match costs.
 func (m *matcher) matchPrice(length, distance int) int {
-	const recentBits = 6
+	const recentBits, habitBits = 6, 2
 	distanceBits := bits.Len(uint(distance))
 	switch {
+	case !m.Repeats && distance == m.recent[0] && distance <= nearDistance:
+		// A near distance that recurs is an element's size, and gets a short code.
+		return (m.SymbolBits - habitBits + distanceBits*(1+length>>8)) * bit
 	case !m.Repeats:
 		return (m.SymbolBits + distanceBits*(1+length>>8)) * bit
 	case distance == m.recent[0] || distance == m.recent[1]:

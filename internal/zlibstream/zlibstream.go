@@ -24,11 +24,11 @@ var format = lzparse.Format{MinMatch: minMatch, SymbolBits: 7, Window: 32 << 10}
 
 // efforts is indexed by level. Level 0 does not compress.
 var efforts = [MaxLevel + 1]lzparse.Effort{
-	1: {TableBits: 14, Patience: 5, Margin: 8, Keenness: 11},
-	2: {TableBits: 15, Patience: 5, Margin: 8, Keenness: 11},
-	3: {TableBits: 15, Depth: 1, Patience: 5, Margin: 8, Keenness: 11},
-	4: {TableBits: 15, Depth: 3, Lazy: 8, Patience: 4, Margin: 8},
-	5: {TableBits: 15, Depth: 8, Lazy: 16, Patience: 5, Margin: 2},
+	1: {TableBits: 14, Patience: 5, Margin: 8, Keenness: 15},
+	2: {TableBits: 15, Patience: 5, Margin: 8, Keenness: 15},
+	3: {TableBits: 15, Depth: 1, Patience: 5, Margin: 8, Keenness: 15},
+	4: {TableBits: 15, Depth: 3, Lazy: 8, Patience: 4, Margin: 8, Keenness: 4},
+	5: {TableBits: 15, Depth: 8, Lazy: 16, Patience: 5, Margin: 2, Keenness: 4},
 	6: {TableBits: 15, Depth: 24, Lazy: 32, Patience: 6, Margin: -2},
 	7: {TableBits: 15, Depth: 48, Lazy: 64, Patience: 8, Margin: -4},
 	8: {TableBits: 15, Depth: 128, Lazy: 128, Patience: 10, Margin: -8},
