@@ -116,7 +116,9 @@ static int write_one(struct batch *b, size_t i, bool *stale) {
     }
     if (h5f_H5Dwrite_chunk(b->dataset, H5P_DEFAULT, chunk->mask, offset, chunk->size, b->data + chunk->start) < 0)
         return H5F_FAILED;
-    *stale = before || chunk->mask;
+    /* What libhdf5 remembers for a new chunk is mask 0, except in the index for a
+     * single chunk, where it is undefined. */
+    *stale = before || chunk->mask || !b->probe_inside;
     return H5F_DONE;
 }
 

@@ -113,6 +113,13 @@ func TestOverwritingChangesTheMask(t *testing.T) {
 	}
 }
 
+func TestFirstWriteOfASingleChunk(t *testing.T) {
+	file, _ := File(t, true)
+	ds := Spec{Shape: []int{3}, Chunk: []int{3}, Stages: stages(t, "deflate")}.Create(t, file, "d")
+	OK(t, h5io.Write(t.Context(), ds, []byte{1, 2, 3}))
+	holds(t, ds, []byte{1, 2, 3})
+}
+
 func TestChunksInLibraryCache(t *testing.T) {
 	ctx, ds := t.Context(), create[int32](t, h5io.Layout{Shape: []int{8}, Chunk: []int{4}, Stages: stages(t, "zstd")})
 	got := make([]int32, 8)

@@ -3,6 +3,7 @@ package h5io_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,6 +63,9 @@ func drawLayout(t *testing.T, r *rand.Rand) (l h5io.Layout) {
 		size := 1 + r.IntN([]int{3000, 60, 14, 7}[rank-1])
 		limit := []int{size, size, size + 3, h5io.Unlimited}[r.IntN(4)]
 		l.Shape, l.MaxShape, l.Chunk = append(l.Shape, size), append(l.MaxShape, limit), append(l.Chunk, 1+r.IntN(1+r.IntN(size)))
+	}
+	if r.IntN(8) == 0 { // the latest format has an index for just this case
+		l.Chunk, l.MaxShape = l.Shape, nil
 	}
 	// The first few need whole elements, or have parameters that Setup sets once.
 	var specs []string
@@ -142,5 +146,51 @@ func TestBothPathsAgreeWithAModel(t *testing.T) {
 	}
 	for seed := range 280 {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) { checks[seed%len(checks)](t, rand.New(rand.NewPCG(uint64(seed), 0))) })
+	}
+}
+
+// Masks change with every write here, in each kind of chunk index, while reads
+// through the library fill its caches and the dataset grows.
+func TestChangingMasksAgreeWithAModel(t *testing.T) {
+	list := decliner(t)
+	for seed := range 150 {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			r := rand.New(rand.NewPCG(uint64(seed), 2))
+			const side = 6
+			allocation, latest := []int{1, 3}[r.IntN(2)], r.IntN(2) == 0 // early, or as needed
+			spec := Spec{Stages: list, Tune: func(l ID) { Must(t, "H5Pset_alloc_time", l, allocation) }}
+			for range 2 {
+				limit := []int{side, h5io.Unlimited}[r.IntN(2)]
+				spec.Shape, spec.MaxShape = append(spec.Shape, []int{side, 2}[r.IntN(2)]), append(spec.MaxShape, limit)
+				spec.Chunk = append(spec.Chunk, []int{2, 4, side}[r.IntN(3)])
+			}
+			if latest && slices.Equal(spec.Chunk, spec.MaxShape) {
+				spec.Shape = spec.MaxShape // or it could grow only within its one chunk, and would go through the library
+			}
+			t.Log(spec.Shape, spec.MaxShape, spec.Chunk, allocation, latest)
+			file, _ := File(t, latest)
+			ds, shape := spec.Create(t, file, "d"), spec.Shape
+			m := model[byte]{[]int{side, side}, make([]byte, side*side)}
+			for step := range 12 {
+				if step == 6 {
+					shape = m.shape
+					OK(t, h5io.Extend(ds, shape))
+				}
+				if r.IntN(4) == 0 {
+					Must(t, "H5Dclose", ds)
+					ds = New(t, "H5Dopen2", file, "d", 0)
+				}
+				start, count := drawRegion(r, shape)
+				values := Noise(product(count), byte(r.IntN(256)))
+				OK(t, h5io.Write(t.Context(), ds, values, h5io.Region(start, count)))
+				for i, v := range values {
+					*m.at(start, count, i) = v
+				}
+				start, count = drawRegion(r, shape)
+				holds(t, ds, m.get(start, count), h5io.Region(start, count))
+			}
+			Must(t, "H5Dclose", ds)
+			holds(t, New(t, "H5Dopen2", file, "d", 0), m.data)
+		})
 	}
 }
