@@ -34,12 +34,13 @@ type Format struct {
 
 // Effort says how hard to search.
 type Effort struct {
-	TableBits int // the largest size of the hash tables, as a power of two
-	Depth     int // how many older candidates to try after the newest
-	Lazy      int // a match shorter than this may give way to one that starts a byte later
-	Patience  int // the step grows by one for every 1<<Patience fruitless searches
-	Margin    int // a match that saves no more bits than this does not make the search denser
-	Keenness  int // how many bits sooner a match counts as rare, which spares it the margin
+	TableBits int  // the largest size of the hash tables, as a power of two
+	Depth     int  // how many older candidates to try after the newest
+	Lazy      int  // a match shorter than this may give way to one that starts a byte later
+	Patience  int  // the step grows by one for every 1<<Patience fruitless searches
+	Margin    int  // a match that saves no more bits than this does not make the search denser
+	Keenness  int  // how many bits sooner a match counts as rare, which spares it the margin
+	Hasty     bool // where matches follow one another, take the first that is found; Depth must be 0
 }
 
 // A Parser yields the blocks of one input after another, reusing its memory.

@@ -52,7 +52,7 @@ func TestBlocksRebuildTheInput(t *testing.T) {
 		for _, n := range []int{0, 1, 8, 9, 10, 100, MaxBlock - 1, MaxBlock, MaxBlock + 1, 300_000} {
 			src := codectest.Guarded(t, codectest.Sample(kind, n))
 			blocks(t, &p, src, testFormat, testEffort)
-			blocks(t, &p, src, Format{MinMatch: 4, SymbolBits: 9, Window: 1 << 20, Repeats: true}, Effort{TableBits: 16, Patience: 2})
+			blocks(t, &p, src, Format{MinMatch: 4, SymbolBits: 9, Window: 1 << 20, Repeats: true}, Effort{TableBits: 16, Patience: 2, Hasty: true})
 		}
 	}
 }

@@ -5,6 +5,9 @@ const (
 	easyCredit = 16 // for a match that a thin search would have found too
 	rareBits   = 32 // a match whose first four bytes cost this much is not there by chance, and needs no margin
 
+	chainStreak = 4   // this many matches in a row start a chain
+	chainLength = 128 // a match longer than this is worth a full search
+
 	// Where a stretch shrinks to less than one part in richRatio, its few matches
 	// are most of the result, and there is time to choose them well.
 	richRatio     = 16
@@ -38,7 +41,7 @@ func (m *matcher) reset(src []byte, format Format, effort Effort) {
 func (m *matcher) parse(start, end int) ([]Sequence, []byte) {
 	src := m.src[:end:end]
 	m.sequences, m.literals = m.sequences[:0], m.literals[:0]
-	anchor := start
+	anchor, streak := start, 0 // streak counts the matches since the last literal
 	for pos := max(start, 1); pos+8 < end; {
 		word := load64(src, pos)
 		long, short := m.insert(pos, word)
@@ -64,8 +67,14 @@ func (m *matcher) parse(start, end int) ([]Sequence, []byte) {
 		if m.slack > 0 {
 			best = m.outreach(best, src, pos)
 		}
+		if streak++; pos > anchor {
+			streak = 0
+		}
 		anchor = m.emit(anchor, pos, best)
 		m.cover(searched+1, anchor)
+		if m.Hasty && streak >= chainStreak && m.slack <= 0 {
+			anchor = m.chain(src, anchor)
+		}
 		pos = anchor
 	}
 	if anchor == start {
@@ -73,6 +82,35 @@ func (m *matcher) parse(start, end int) ([]Sequence, []byte) {
 	}
 	m.literals = append(m.literals, src[anchor:]...)
 	return m.sequences, m.literals
+}
+
+// chain takes matches that follow one another with no literal between, as in the
+// slowly changing bytes of a smooth signal, and returns where they end. Those are
+// many, so it neither prices them nor looks for better ones.
+func (m *matcher) chain(src []byte, pos int) int {
+	sequences, recent := m.sequences, m.recent
+	for pos+16 < len(src) {
+		word := load64(src, pos)
+		slot, _ := m.slots(word)
+		d := m.distance(pos, *slot)
+		if load64(src, pos-d) != word || word == 0 { // in sparse data, zeros lead to a poor match
+			break
+		}
+		length := 8 + commonPrefix(src[pos+8:], src[pos+8-d:])
+		if length > chainLength || pos+length+8 > len(src) {
+			break
+		}
+		*slot = m.base + uint32(pos)
+		sequences = append(sequences, Sequence{0, uint32(length), uint32(d)})
+		if d != recent[0] {
+			recent = [2]int{d, recent[0]}
+		}
+		pos += length
+		slot, _ = m.slots(load64(src, pos-2))
+		*slot = m.base + uint32(pos-2)
+	}
+	m.sequences, m.recent = sequences, recent
+	return pos
 }
 
 // emit adds a match found at pos, grown backwards over the literals that start

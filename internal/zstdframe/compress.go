@@ -24,10 +24,10 @@ var format = lzparse.Format{MinMatch: 4, SymbolBits: 9, Window: 1 << windowLog, 
 
 // efforts is indexed by level. The first serves the negative levels.
 var efforts = [...]lzparse.Effort{
-	{TableBits: 13, Patience: 1, Margin: 9},
-	{TableBits: 14, Patience: 3, Margin: 7},
-	{TableBits: 14, Patience: 4, Margin: 7},
-	{TableBits: 15, Patience: 4, Margin: 7},
+	{TableBits: 13, Patience: 1, Margin: 9, Hasty: true},
+	{TableBits: 14, Patience: 3, Margin: 7, Hasty: true},
+	{TableBits: 14, Patience: 4, Margin: 7, Hasty: true},
+	{TableBits: 15, Patience: 4, Margin: 7, Hasty: true},
 	{TableBits: 15, Depth: 1, Patience: 4, Margin: 6},
 	{TableBits: 15, Depth: 3, Lazy: 8, Patience: 4, Margin: 6},
 	{TableBits: 17, Depth: 6, Lazy: 16, Patience: 5, Margin: 3},
