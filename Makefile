@@ -92,4 +92,4 @@ bench:
 # The shim against a C filter, and the engine against the library.
 bench-engine:
 	@.ci/setup base
-	go test -run '^$$' -bench . ./h5filter ./h5filter/h5io
+	TMPDIR=/dev/shm go test -p 1 -run '^$$' -bench . -benchtime 3s ./h5filter ./h5filter/h5io

@@ -61,38 +61,8 @@ func compare(b *testing.B, unit string, first, second func() [2]float64) {
 	b.ReportMetric(best[0][1]/best[1][1], "read-"+unit)
 }
 
-func BenchmarkDirectAgainstLibrary(b *testing.B) {
-	data, back := field(8<<20), make([]float32, 8<<20)
-	l := h5io.Layout{Shape: []int{len(data)}, Stages: stages(b, "shuffle|deflate,level=4")}
-	compare(b, "speedup",
-		func() [2]float64 { return timeFile(b, l, data, back, h5io.ViaLibrary()) },
-		func() [2]float64 { return timeFile(b, l, data, back) })
-}
-
-func BenchmarkTwoWorkersAgainstOne(b *testing.B) {
-	const frames, height, width = 1000, 140, 160
-	data, back := field(frames*height*width), make([]float32, frames*height*width)
-	l := h5io.Layout{Shape: []int{frames, height, width}, Chunk: []int{1, height, width}, Stages: stages(b, "shuffle|zstd")}
-	compare(b, "speedup",
-		func() [2]float64 { return timeFile(b, l, data, back, h5io.Workers(1)) },
-		func() [2]float64 { return timeFile(b, l, data, back, h5io.Workers(2)) })
-}
-
-// The time per chunk with a million chunks, over that with a hundred thousand.
-func BenchmarkManyChunks(b *testing.B) {
-	const chunk = 64
-	data, back := field(1e6*chunk), make([]float32, 1e6*chunk)
-	perChunk := func(chunks int) func() [2]float64 {
-		return func() [2]float64 {
-			l := h5io.Layout{Shape: []int{chunks * chunk}, Chunk: []int{chunk}, Stages: stages(b, "shuffle|lz4")}
-			seconds := timeFile(b, l, data[:chunks*chunk], back[:chunks*chunk])
-			return [2]float64{seconds[0] / float64(chunks), seconds[1] / float64(chunks)}
-		}
-	}
-	compare(b, "slowdown", perChunk(1e6), perChunk(1e5))
-}
-
 // It appends 10 GiB and iterates over them, and reports the peak resident memory.
+// It comes first, since the others leave libhdf5 holding memory.
 func BenchmarkStreamMemory(b *testing.B) {
 	const frames, side = 10 << 10, 512
 	frame := field(side * side)
@@ -124,4 +94,35 @@ func BenchmarkStreamMemory(b *testing.B) {
 	kibibytes, err := strconv.Atoi(strings.Fields(peak)[0])
 	OK(b, err)
 	b.ReportMetric(float64(kibibytes)/1024, "peak-MiB")
+}
+
+func BenchmarkDirectAgainstLibrary(b *testing.B) {
+	data, back := field(8<<20), make([]float32, 8<<20)
+	l := h5io.Layout{Shape: []int{len(data)}, Stages: stages(b, "shuffle|deflate,level=4")}
+	compare(b, "speedup",
+		func() [2]float64 { return timeFile(b, l, data, back, h5io.ViaLibrary()) },
+		func() [2]float64 { return timeFile(b, l, data, back) })
+}
+
+func BenchmarkTwoWorkersAgainstOne(b *testing.B) {
+	const frames, height, width = 1000, 140, 160
+	data, back := field(frames*height*width), make([]float32, frames*height*width)
+	l := h5io.Layout{Shape: []int{frames, height, width}, Chunk: []int{1, height, width}, Stages: stages(b, "shuffle|zstd")}
+	compare(b, "speedup",
+		func() [2]float64 { return timeFile(b, l, data, back, h5io.Workers(1)) },
+		func() [2]float64 { return timeFile(b, l, data, back, h5io.Workers(2)) })
+}
+
+// The time per chunk with a million chunks, over that with a hundred thousand.
+func BenchmarkManyChunks(b *testing.B) {
+	const chunk = 64
+	data, back := field(1e6*chunk), make([]float32, 1e6*chunk)
+	perChunk := func(chunks int) func() [2]float64 {
+		return func() [2]float64 {
+			l := h5io.Layout{Shape: []int{chunks * chunk}, Chunk: []int{chunk}, Stages: stages(b, "shuffle|lz4")}
+			seconds := timeFile(b, l, data[:chunks*chunk], back[:chunks*chunk])
+			return [2]float64{seconds[0] / float64(chunks), seconds[1] / float64(chunks)}
+		}
+	}
+	compare(b, "slowdown", perChunk(1e6), perChunk(1e5))
 }
