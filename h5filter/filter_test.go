@@ -128,9 +128,13 @@ func TestEverySlotReachesItsOwnFilter(t *testing.T) {
 func TestRegisterAndUseFromManyGoroutines(t *testing.T) {
 	file, _ := File(t, false)
 	space := New(t, "H5Screate_simple", 1, []int{64}, nil)
+	// These are bare calls, so they must be over before the goroutines start.
+	lists := make([]ID, 16)
+	for g := range lists {
+		lists[g] = Spec{Chunk: []int{16}, Stages: []h5filter.Stage{{ID: tagger(g).ID}, zstd.Options{}.Stage()}}.List(t)
+	}
 	var all sync.WaitGroup
-	for g := range 16 {
-		list := Spec{Chunk: []int{16}, Stages: []h5filter.Stage{{ID: tagger(g).ID}, zstd.Options{}.Stage()}}.List(t)
+	for g, list := range lists {
 		all.Go(func() {
 			for round := range 5 {
 				data, back := Noise(64, byte(g)), make([]byte, 64)
