@@ -56,17 +56,9 @@ func (t *transfer) blocks(yield blockFunc) error {
 		}
 		return nil
 	})
-	defer e.stop()
-	for next, total := 0, sp.Len(); next < total || !e.empty(); {
-		if next < total && !e.full() {
-			b := t.fetchBlocks(sp, next)
-			next += b.count
-			e.submit(b)
-		} else if more, err := t.yieldBatch(e.next(), yield); !more {
-			return err
-		}
-	}
-	return nil
+	return e.readAhead(sp,
+		func(first int) (*batch, error) { return t.fetchBlocks(sp, first), nil },
+		func(b *batch) (bool, error) { return t.yieldBatch(b, yield) })
 }
 
 func (t *transfer) blockOf(b *batch, i int, part grid.Box) []byte {

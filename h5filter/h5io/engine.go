@@ -61,20 +61,41 @@ func (e *engine) submit(b *batch) {
 // next returns the oldest batch, finished. The caller must release it.
 func (e *engine) next() *batch {
 	oldest := e.flight[e.head]
-	for waiting := true; waiting; {
-		if len(oldest.done) > 0 {
-			<-oldest.done
-			break
-		}
+	for len(oldest.done) == 0 { // a finished batch goes before more work
 		select {
 		case <-oldest.done:
-			waiting = false
+			return e.pop()
 		case b := <-e.queue:
 			e.run(e.own, b)
 		}
 	}
+	<-oldest.done
+	return e.pop()
+}
+
+func (e *engine) pop() *batch {
+	oldest := e.flight[e.head]
 	e.head, e.count = (e.head+1)%len(e.flight), e.count-1
 	return oldest
+}
+
+// readAhead keeps the engine full of a span's batches, which fetch reads from
+// chunk number first on, and gives them to finish in order. It stops the engine.
+func (e *engine) readAhead(sp *span, fetch func(first int) (*batch, error), finish func(*batch) (more bool, err error)) error {
+	defer e.stop()
+	for next, total := 0, sp.Len(); next < total || !e.empty(); {
+		if next < total && !e.full() {
+			b, err := fetch(next)
+			if err != nil {
+				return err
+			}
+			next += b.count
+			e.submit(b)
+		} else if more, err := finish(e.next()); !more {
+			return err
+		}
+	}
+	return nil
 }
 
 func (e *engine) serve() {
@@ -107,8 +128,8 @@ func (e *engine) stop() {
 	}
 	close(e.queue)
 	e.running.Wait()
-	for ; !e.empty(); e.head, e.count = (e.head+1)%len(e.flight), e.count-1 {
-		e.flight[e.head].release()
+	for !e.empty() {
+		e.pop().release()
 	}
 	workers.Put(e.own)
 }

@@ -55,28 +55,20 @@ func (t *transfer) read(dst []byte) error {
 		sp.At(b.first+i, &w.tile)
 		return w.decode(t, b, i, dst, sp.Region)
 	})
-	defer e.stop()
-	for next, total := 0, sp.Len(); next < total || !e.empty(); {
-		if next < total && !e.full() {
-			b := t.newBatch(sp, next, nil)
-			if _, err := t.fetch(b, 0); err != nil {
-				return err
-			}
-			next += b.count
-			e.submit(b)
-		} else if err := t.finishRead(e.next()); err != nil {
-			return err
-		}
-	}
-	return nil
+	return e.readAhead(sp, func(first int) (*batch, error) {
+		b := t.newBatch(sp, first, nil)
+		_, err := t.fetch(b, 0)
+		return b, err
+	}, t.finishRead)
 }
 
-func (t *transfer) finishRead(b *batch) error {
+func (t *transfer) finishRead(b *batch) (more bool, err error) {
 	defer b.release()
 	if b.err != nil {
-		return t.fail(nil, b.err)
+		return false, t.fail(nil, b.err)
 	}
 	t.countStored(b.stored.List)
 	t.advance(b.elements)
-	return t.stopped()
+	err = t.stopped()
+	return err == nil, err
 }
