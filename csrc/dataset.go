@@ -80,9 +80,13 @@ func (s *Scope) StorageSize(ds ID) uint64 {
 // FixedIndex reports whether a chunked dataset's index is a fixed array, in
 // which looking up a chunk past the maximum shape crashes older libraries.
 func (s *Scope) FixedIndex(ds ID) bool {
+	return s.chunkIndex(ds) == C.H5D_CHUNK_IDX_FARRAY
+}
+
+func (s *Scope) chunkIndex(ds ID) C.H5D_chunk_index_t {
 	var index C.H5D_chunk_index_t
 	s.call(func() C.int { return C.h5f_H5Dget_chunk_index_type(C.hid_t(ds), &index) })
-	return index == C.H5D_CHUNK_IDX_FARRAY
+	return index
 }
 
 // SetExtent changes a dataset's shape, which must keep its rank.

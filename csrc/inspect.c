@@ -15,7 +15,7 @@ static herr_t on_child(hid_t group, const char *name, const int *info, void *han
 
 herr_t h5f_children(hid_t group, uintptr_t handle) {
     __typeof__(h5f_lib.H5Literate) iterate = h5f_lib.H5Literate2 ? h5f_lib.H5Literate2 : h5f_lib.H5Literate;
-    return iterate ? iterate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, on_child, &handle) : -1;
+    return iterate(group, H5_INDEX_NAME, H5_ITER_INC, NULL, on_child, &handle);
 }
 
 static herr_t refuse(const char *from_file, const char *from_group, const char *file, const char *object,

@@ -80,9 +80,7 @@ func (s *Scope) NullSpace(space ID) bool {
 // array. That is ordered by the unlimited dimension, and unless this is the
 // first, ChunkOffset and ChunkOffsets give wrong positions.
 func (s *Scope) ExtensibleIndex(ds ID) bool {
-	var index C.H5D_chunk_index_t
-	s.call(func() C.int { return C.h5f_H5Dget_chunk_index_type(C.hid_t(ds), &index) })
-	return index == C.H5D_CHUNK_IDX_EARRAY
+	return s.chunkIndex(ds) == C.H5D_CHUNK_IDX_EARRAY
 }
 
 // CountChunks returns the number of stored chunks. It walks the whole index.

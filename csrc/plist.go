@@ -106,9 +106,8 @@ type Storage struct {
 // Storage returns the layout that a creation list asks for.
 func (s *Scope) Storage(list ID) (st Storage) {
 	hid := C.hid_t(list)
-	layout := s.call(func() C.int { return C.h5f_H5Pget_layout(hid) })
-	if layout != C.H5D_CHUNKED {
-		st.Elsewhere = layout == C.H5D_VIRTUAL || s.call(func() C.int { return C.h5f_H5Pget_external_count(hid) }) > 0
+	if layout := s.Layout(list); layout != Chunked {
+		st.Elsewhere = layout == Virtual || s.call(func() C.int { return C.h5f_H5Pget_external_count(hid) }) > 0
 		return st
 	}
 	var dims [MaxRank]C.hsize_t

@@ -43,7 +43,7 @@ func (s *Scope) NewSpace(shape, maxShape []int) ID {
 // Extent returns a dataspace's shape and maximum shape. Both are empty for a
 // scalar. A null dataspace, which has no element, has the shape [0].
 func (s *Scope) Extent(space ID) (shape, maxShape []int) {
-	if s.call(func() C.int { return C.h5f_H5Sget_simple_extent_type(C.hid_t(space)) }) == C.H5S_NULL {
+	if s.NullSpace(space) {
 		return []int{0}, []int{0}
 	}
 	var dims, maxDims [MaxRank]C.hsize_t
