@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/h5filter/h5go/csrc"
+	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/hdf"
 	"github.com/h5filter/h5go/internal/pipeline"
 	"github.com/h5filter/h5go/internal/registry"
@@ -31,7 +32,9 @@ type Stage struct {
 func Shuffle() Stage { return Stage{ID: registry.Shuffle} }
 
 // Deflate returns libhdf5's zlib compression at a level from 0 to 9.
-func Deflate(level int) Stage { return Stage{ID: registry.Deflate, Params: []uint32{uint32(level)}} }
+func Deflate(level int) Stage {
+	return Stage{ID: registry.Deflate, Params: []uint32{codec.Param(level)}}
+}
 
 // Fletcher32 returns libhdf5's checksum.
 func Fletcher32() Stage { return Stage{ID: registry.Fletcher32} }

@@ -2,6 +2,7 @@ package h5filter_test
 
 import (
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"testing"
@@ -42,6 +43,7 @@ func TestApplyRefuses(t *testing.T) {
 	Fails(t, apply(readOnly), h5filter.ErrUnsupported, "read-only")
 	Fails(t, apply(h5filter.Deflate(10)), nil, "0 to 9")
 	Fails(t, apply(h5filter.Deflate(-1)), nil, "0 to 9")
+	Fails(t, apply(h5filter.Deflate(math.MinInt+3)), nil, "0 to 9") // its low 32 bits are 3
 	Fails(t, apply(slices.Repeat([]h5filter.Stage{h5filter.Shuffle()}, 32)...), h5filter.ErrTooLarge, "33")
 	if stages, err := h5filter.Stages(list); err != nil || len(stages) > 0 {
 		t.Errorf("a refused Apply left %v, %v", stages, err)

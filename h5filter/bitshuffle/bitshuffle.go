@@ -51,14 +51,12 @@ type Options struct {
 // Stage returns the filter as a mandatory stage. Bad options are refused when
 // the dataset is created.
 func (o Options) Stage() h5filter.Stage {
-	// What no parameter can hold becomes a value that is refused.
-	clamped := func(n int) uint32 { return uint32(max(math.MinInt32, min(n, math.MaxInt32))) }
-	params := []uint32{clamped(o.BlockSize), math.MaxInt32}
+	params := []uint32{codec.Param(o.BlockSize), math.MaxInt32} // an unknown codec stays a value that is refused
 	if uint(o.Codec) < uint(len(codecNumbers)) {
 		params[1] = codecNumbers[o.Codec]
 	}
 	if o.Codec == Zstd {
-		params = append(params, clamped(o.Level))
+		params = append(params, codec.Param(o.Level))
 	}
 	return h5filter.Stage{ID: ID, Params: params}
 }

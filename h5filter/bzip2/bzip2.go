@@ -11,7 +11,6 @@ package bzip2
 import (
 	"cmp"
 	"fmt"
-	"math"
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/internal/codec"
@@ -37,8 +36,7 @@ type Options struct {
 // Stage returns the filter as a mandatory stage. Bad options are refused when
 // the dataset is created.
 func (o Options) Stage() h5filter.Stage {
-	level := min(max(cmp.Or(o.Level, defaultLevel), math.MinInt32), math.MaxInt32)
-	return h5filter.Stage{ID: ID, Params: []uint32{uint32(level)}}
+	return h5filter.Stage{ID: ID, Params: []uint32{codec.Param(cmp.Or(o.Level, defaultLevel))}}
 }
 
 func init() {

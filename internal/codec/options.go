@@ -4,10 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 )
+
+// Param returns a number as a signed parameter. One that 32 bits cannot hold
+// becomes the nearest that they can, to be refused, and does not wrap around.
+func Param(n int) uint32 { return uint32(min(max(n, math.MinInt32), math.MaxInt32)) }
 
 // Options reads the named options of a spec and collects what is wrong with them.
 type Options struct {
