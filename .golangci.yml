@@ -5,7 +5,7 @@ linters:
   settings:
     staticcheck:
       dot-import-whitelist:
-        - github.com/h5filter/h5go/internal/h5test
+        - github.com/h5filter/h5go/internal/test/h5test
         - github.com/mmcloughlin/avo/build
         - github.com/mmcloughlin/avo/operand
         - github.com/mmcloughlin/avo/reg

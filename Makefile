@@ -38,7 +38,7 @@ test-race:
 test-memory:
 	@.ci/setup base tools peer
 	mkdir -p "$(H5FILTER_CACHE)"
-	$(CC) -O2 $(STRICT_C) -shared -fPIC -o "$(SKEWALLOC)" internal/testenv/testdata/skewalloc.c -ldl
+	$(CC) -O2 $(STRICT_C) -shared -fPIC -o "$(SKEWALLOC)" internal/test/testenv/testdata/skewalloc.c -ldl
 	go test -count=1 -exec "env 'LD_PRELOAD=$(SKEWALLOC)'" $(SUITE)
 	go test -asan -short ./h5filter ./h5filter/h5io
 	GOEXPERIMENT=cgocheck2 go test -short ./h5filter ./h5filter/h5io
@@ -59,12 +59,12 @@ test-mpi:
 # The NEON kernels under qemu, and the generic Go that other processors get.
 test-arm64:
 	@.ci/setup base arm64
-	CGO_ENABLED=0 GOARCH=arm64 go test -short -exec qemu-aarch64 ./internal/shuffle
+	CGO_ENABLED=0 GOARCH=arm64 go test -short -exec qemu-aarch64 ./internal/compress/shuffle
 	go test -short -tags purego $$(go list -f '{{if .SFiles}}{{.ImportPath}}{{end}}' ./...)
 
 test-install:
 	@.ci/setup base tools
-	go test -count=1 -tags install ./internal/installtest
+	go test -count=1 -tags install ./internal/test/installtest
 
 # Needs to download gonum.org/v1/hdf5, so CI leaves it out.
 test-gonum:
@@ -87,7 +87,7 @@ fuzz:
 # Against the C filters. It rewrites docs/performance.svg.
 bench:
 	@.ci/setup base peer
-	H5FILTER_LIBHDF5="$(CONDA)/peer/lib/libhdf5.so" go run ./internal/bench -python "$(CONDA)/peer/bin/python" -chart docs/performance.svg
+	H5FILTER_LIBHDF5="$(CONDA)/peer/lib/libhdf5.so" go run ./internal/test/bench -python "$(CONDA)/peer/bin/python" -chart docs/performance.svg
 
 # The shim against a C filter, and the engine against the library.
 bench-engine:

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/h5filter/h5go/internal/testenv"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 // checkABI builds and runs testdata/abi_check.c with an abi.h from dir.

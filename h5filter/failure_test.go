@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"github.com/h5filter/h5go/h5filter"
-	. "github.com/h5filter/h5go/internal/h5test"
-	"github.com/h5filter/h5go/internal/testenv"
+	. "github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 // quoting is an error that reads the chunk only when it is printed.

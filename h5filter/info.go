@@ -7,10 +7,10 @@ import (
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/gotype"
 	"github.com/h5filter/h5go/internal/grid"
 	"github.com/h5filter/h5go/internal/hdf"
-	"github.com/h5filter/h5go/internal/padding"
+	"github.com/h5filter/h5go/internal/hdf/gotype"
+	"github.com/h5filter/h5go/internal/hdf/padding"
 )
 
 // DatasetInfo is what a filter's Setup learns about a dataset.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/h5filter/h5go/h5filter"
-	. "github.com/h5filter/h5go/internal/h5test"
-	"github.com/h5filter/h5go/internal/testenv"
+	. "github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 func copyToAlloc(c *h5filter.Chunk) ([]byte, error) { return allocAt(c, c.Data, 0, 0) }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/zstd"
-	. "github.com/h5filter/h5go/internal/h5test"
+	. "github.com/h5filter/h5go/internal/test/h5test"
 )
 
 func TestApplyAndStages(t *testing.T) {

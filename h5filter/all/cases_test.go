@@ -13,8 +13,8 @@ import (
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/blosc"
 	"github.com/h5filter/h5go/h5filter/h5io"
-	. "github.com/h5filter/h5go/internal/h5test"
-	"github.com/h5filter/h5go/internal/testenv"
+	. "github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 var codecs = []string{"bitshuffle", "blosc", "bzip2", "lz4", "lzf", "zstd"}

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	. "github.com/h5filter/h5go/internal/h5test"
+	. "github.com/h5filter/h5go/internal/test/h5test"
 )
 
 var addFixtures = flag.String("add-fixtures", "", "write testdata/go-`NAME`.h5 and c-NAME.h5, which must not exist yet")

@@ -11,8 +11,8 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/h5io"
-	. "github.com/h5filter/h5go/internal/h5test"
-	"github.com/h5filter/h5go/internal/testenv"
+	. "github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 // everySpec returns each codec with each of its options.

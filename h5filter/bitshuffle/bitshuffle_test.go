@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/codec/codectest"
+	"github.com/h5filter/h5go/internal/test/codectest"
 )
 
 func stored(o Options, elemSize int) []uint32 { return storedForm(o.Stage().Params, elemSize) }

@@ -7,9 +7,9 @@ import (
 	"sync"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/lz4block"
-	"github.com/h5filter/h5go/internal/shuffle"
-	"github.com/h5filter/h5go/internal/zstdframe"
+	"github.com/h5filter/h5go/internal/compress/lz4block"
+	"github.com/h5filter/h5go/internal/compress/shuffle"
+	"github.com/h5filter/h5go/internal/compress/zstdframe"
 )
 
 // A compressed chunk holds its decoded length (64 bits), the length of a full

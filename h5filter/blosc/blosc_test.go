@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/codec/codectest"
+	"github.com/h5filter/h5go/internal/test/codectest"
 )
 
 func stored(o Options, elemSize int) []uint32 {

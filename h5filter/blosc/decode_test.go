@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/codec/codectest"
+	"github.com/h5filter/h5go/internal/test/codectest"
 )
 
 // build returns a chunk whose blocks hold the given streams. It stores the blocks

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/h5filter/h5go/internal/shuffle"
+	"github.com/h5filter/h5go/internal/compress/shuffle"
 )
 
 // scratch is the working memory for one chunk. It holds one block at a time, so

@@ -3,11 +3,11 @@ package blosc
 import (
 	"github.com/klauspost/compress/s2"
 
-	"github.com/h5filter/h5go/internal/blosclz"
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/lz4block"
-	"github.com/h5filter/h5go/internal/zlibstream"
-	"github.com/h5filter/h5go/internal/zstdframe"
+	"github.com/h5filter/h5go/internal/compress/blosclz"
+	"github.com/h5filter/h5go/internal/compress/lz4block"
+	"github.com/h5filter/h5go/internal/compress/zlibstream"
+	"github.com/h5filter/h5go/internal/compress/zstdframe"
 )
 
 // The stream formats, as the header numbers them.

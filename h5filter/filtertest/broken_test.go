@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/h5filter/h5go/h5filter"
-	. "github.com/h5filter/h5go/internal/h5test"
+	. "github.com/h5filter/h5go/internal/test/h5test"
 )
 
 type (

@@ -6,7 +6,7 @@ import (
 	"github.com/h5filter/h5go/h5filter"
 	_ "github.com/h5filter/h5go/h5filter/all"
 	"github.com/h5filter/h5go/h5filter/filtertest"
-	. "github.com/h5filter/h5go/internal/h5test"
+	. "github.com/h5filter/h5go/internal/test/h5test"
 )
 
 func builtin(t testing.TB, spec string) (h5filter.Filter, []uint32) {

@@ -12,9 +12,9 @@ import (
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/filtertest"
-	. "github.com/h5filter/h5go/internal/h5test"
 	"github.com/h5filter/h5go/internal/registry"
-	"github.com/h5filter/h5go/internal/testenv"
+	. "github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 var invert = h5filter.Filter{ID: 40200, Name: "invert", Encode: Invert, Decode: Invert}

@@ -5,7 +5,7 @@ import (
 	"reflect"
 
 	"github.com/h5filter/h5go/h5filter"
-	"github.com/h5filter/h5go/internal/gotype"
+	"github.com/h5filter/h5go/internal/hdf/gotype"
 )
 
 // An Appender adds rows, or frames, to the end of a dataset's first dimension,

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/h5filter/h5go/h5filter/h5io"
-	. "github.com/h5filter/h5go/internal/h5test"
+	. "github.com/h5filter/h5go/internal/test/h5test"
 )
 
 // field returns a smooth, slightly noisy signal, measured to 1/64.

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/h5filter/h5go/h5filter"
-	"github.com/h5filter/h5go/internal/gotype"
 	"github.com/h5filter/h5go/internal/grid"
+	"github.com/h5filter/h5go/internal/hdf/gotype"
 )
 
 // A Block is a box of a dataset. Its slices are reused: they are valid until

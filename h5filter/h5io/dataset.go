@@ -10,8 +10,8 @@ import (
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/h5filter"
-	"github.com/h5filter/h5go/internal/gotype"
 	"github.com/h5filter/h5go/internal/hdf"
+	"github.com/h5filter/h5go/internal/hdf/gotype"
 )
 
 // A Dataset is an open dataset. It is safe for concurrent use.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/h5io"
-	. "github.com/h5filter/h5go/internal/h5test"
+	. "github.com/h5filter/h5go/internal/test/h5test"
 )
 
 func TestReportSaysWhichPathAndWhy(t *testing.T) {

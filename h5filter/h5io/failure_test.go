@@ -12,8 +12,8 @@ import (
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/h5io"
 	"github.com/h5filter/h5go/h5filter/zstd"
-	. "github.com/h5filter/h5go/internal/h5test"
-	"github.com/h5filter/h5go/internal/testenv"
+	. "github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 func names(t *testing.T, err error, filter h5filter.ID, chunk ...int) {

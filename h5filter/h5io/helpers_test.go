@@ -11,8 +11,8 @@ import (
 	"github.com/h5filter/h5go/h5filter"
 	_ "github.com/h5filter/h5go/h5filter/all"
 	"github.com/h5filter/h5go/h5filter/h5io"
-	"github.com/h5filter/h5go/internal/gotype"
-	. "github.com/h5filter/h5go/internal/h5test"
+	"github.com/h5filter/h5go/internal/hdf/gotype"
+	. "github.com/h5filter/h5go/internal/test/h5test"
 )
 
 const testID = 40200

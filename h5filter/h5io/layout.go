@@ -11,10 +11,10 @@ import (
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/gotype"
 	"github.com/h5filter/h5go/internal/grid"
 	"github.com/h5filter/h5go/internal/hdf"
-	"github.com/h5filter/h5go/internal/padding"
+	"github.com/h5filter/h5go/internal/hdf/gotype"
+	"github.com/h5filter/h5go/internal/hdf/padding"
 )
 
 // Unlimited, in [Layout.MaxShape], lets a dimension grow without bound.

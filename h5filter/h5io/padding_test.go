@@ -8,8 +8,8 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/h5io"
-	"github.com/h5filter/h5go/internal/gotype"
-	. "github.com/h5filter/h5go/internal/h5test"
+	"github.com/h5filter/h5go/internal/hdf/gotype"
+	. "github.com/h5filter/h5go/internal/test/h5test"
 )
 
 // record has padding after Tag and after Flags.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/h5io"
-	"github.com/h5filter/h5go/internal/gotype"
-	. "github.com/h5filter/h5go/internal/h5test"
+	"github.com/h5filter/h5go/internal/hdf/gotype"
+	. "github.com/h5filter/h5go/internal/test/h5test"
 )
 
 // A model is an array that is changed one element at a time, to check the engine against.

@@ -6,8 +6,8 @@ import (
 	"reflect"
 
 	"github.com/h5filter/h5go/h5filter"
-	"github.com/h5filter/h5go/internal/gotype"
 	"github.com/h5filter/h5go/internal/grid"
+	"github.com/h5filter/h5go/internal/hdf/gotype"
 )
 
 // maxReadBytes keeps a small file that claims a vast shape from ending the process.

@@ -8,7 +8,7 @@ import (
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/internal/grid"
 	"github.com/h5filter/h5go/internal/hdf"
-	"github.com/h5filter/h5go/internal/padding"
+	"github.com/h5filter/h5go/internal/hdf/padding"
 	"github.com/h5filter/h5go/internal/pipeline"
 )
 

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/h5filter/h5go/internal/compress/shuffle"
 	"github.com/h5filter/h5go/internal/grid"
 	"github.com/h5filter/h5go/internal/pipeline"
-	"github.com/h5filter/h5go/internal/shuffle"
 )
 
 // A worker moves elements between the caller's memory and stored chunks. It

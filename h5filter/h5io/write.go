@@ -7,8 +7,8 @@ import (
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/h5filter"
-	"github.com/h5filter/h5go/internal/gotype"
 	"github.com/h5filter/h5go/internal/grid"
+	"github.com/h5filter/h5go/internal/hdf/gotype"
 )
 
 // Write stores data, in row-major order, as a dataset or a [Region] of it. data

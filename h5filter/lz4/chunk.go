@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/lz4block"
+	"github.com/h5filter/h5go/internal/compress/lz4block"
 )
 
 const (

@@ -17,7 +17,7 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/lz77"
+	"github.com/h5filter/h5go/internal/compress/lz77"
 	"github.com/h5filter/h5go/internal/registry"
 )
 

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/h5filter/h5go/internal/pluginbuild"
-	"github.com/h5filter/h5go/internal/testenv"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 // scratch holds the one build that all the tests share.

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/h5filter/h5go/internal/h5test"
-	"github.com/h5filter/h5go/internal/testenv"
+	"github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 var toolSets = append([]string{system}, libraries...)

@@ -16,8 +16,8 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/internal/codec"
+	"github.com/h5filter/h5go/internal/compress/zstdframe"
 	"github.com/h5filter/h5go/internal/registry"
-	"github.com/h5filter/h5go/internal/zstdframe"
 )
 
 // ID is the filter's registered id.

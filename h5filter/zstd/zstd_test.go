@@ -11,8 +11,8 @@ import (
 	library "github.com/klauspost/compress/zstd"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/codec/codectest"
 	"github.com/h5filter/h5go/internal/registry"
+	"github.com/h5filter/h5go/internal/test/codectest"
 )
 
 func filter() *codec.Codec { return registry.Lookup(uint16(ID)) }

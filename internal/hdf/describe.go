@@ -10,7 +10,7 @@ import (
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/grid"
-	"github.com/h5filter/h5go/internal/padding"
+	"github.com/h5filter/h5go/internal/hdf/padding"
 )
 
 // Handle is h5filter.Handle.

@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	. "github.com/h5filter/h5go/internal/h5test"
-	"github.com/h5filter/h5go/internal/testenv"
+	. "github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 // child returns the command as a process of its own.

@@ -13,9 +13,9 @@ import (
 
 	"github.com/h5filter/h5go/h5filter/h5io"
 	"github.com/h5filter/h5go/internal/codec"
-	. "github.com/h5filter/h5go/internal/h5test"
 	"github.com/h5filter/h5go/internal/registry"
-	"github.com/h5filter/h5go/internal/testenv"
+	. "github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 // The sample is the whole dataset here, so each ratio must be what the file stores.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/zlibstream"
+	"github.com/h5filter/h5go/internal/compress/zlibstream"
 )
 
 // Deflate is filter 1: a chunk is one zlib stream. Its one parameter is the level.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/codec/codectest"
+	"github.com/h5filter/h5go/internal/test/codectest"
 )
 
 func TestFletcher32Format(t *testing.T) {

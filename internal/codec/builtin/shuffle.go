@@ -4,7 +4,7 @@ import (
 	"math"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/shuffle"
+	"github.com/h5filter/h5go/internal/compress/shuffle"
 )
 
 // Shuffle is filter 2, the byte shuffle. Its one parameter is the element size.
