@@ -5,7 +5,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "slots.h"
+#include "shim_slots.h"
 
 extern bool h5fGoAttach(void *library, char *why);
 extern void h5fGoAwaitInit(void);

@@ -3,7 +3,7 @@
 #ifndef H5F_PLUGIN_H
 #define H5F_PLUGIN_H
 
-#include "abi.h"
+#include "lib_abi.h"
 
 #define H5F_PUBLIC __attribute__((visibility("default")))
 

@@ -13,7 +13,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-#include "bind.h"
+#include "lib_bind.h"
 
 extern int __real_sigaction(int number, const struct sigaction *action, struct sigaction *old);
 

@@ -1,9 +1,9 @@
-/* Holds every entry of abi.h against the real headers. Exit status 0 means that they agree. */
+/* Holds every entry of lib_abi.h against the real headers. Exit status 0 means that they agree. */
 #include <hdf5.h>
 #include <stdio.h>
 
 #define H5F_REAL_HEADERS
-#include "abi.h"
+#include "lib_abi.h"
 
 #define SAME(result, name, parameters)                                         \
     _Static_assert(__builtin_types_compatible_p(__typeof__(name), result parameters), #name);

@@ -1,0 +1,80 @@
+#define _GNU_SOURCE
+#include "lib_bind.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+
+h5f_table h5f_lib;
+static void *library = RTLD_DEFAULT;
+
+/* dlsym cannot see a static libhdf5, but a weak reference can. Weak references
+ * pull nothing out of an archive, so the h5filter_static tag makes them strong. */
+#ifdef __ELF__
+#ifdef H5F_STATIC
+#define REQUIRED
+#else
+#define REQUIRED __attribute__((weak))
+#endif
+#define X(result, name, parameters, arguments) extern result name parameters REQUIRED;
+H5F_FUNCTIONS(X)
+#undef X
+#define X(result, name, parameters) extern result name parameters REQUIRED;
+H5F_VARIADIC(X)
+#undef X
+#define X(result, name, parameters) extern result name parameters __attribute__((weak));
+H5F_OPTIONAL(X)
+#undef X
+#define X(name) extern hid_t name REQUIRED;
+H5F_GLOBALS(X)
+#undef X
+#define REFERENCE(name) &name
+#else
+#define REFERENCE(name) NULL
+#endif
+
+#define EVERY_SYMBOL H5F_FUNCTIONS(FUNCTION) H5F_VARIADIC(FUNCTION) H5F_OPTIONAL(FUNCTION) H5F_GLOBALS(SYMBOL)
+#define FUNCTION(result, name, ...) SYMBOL(name)
+
+#define SYMBOL(name) .name = REFERENCE(name),
+static const volatile h5f_table referenced = {EVERY_SYMBOL};
+#undef SYMBOL
+
+static const char *first_missing(void) {
+#define SYMBOL(name) if (!h5f_lib.name) return #name;
+    H5F_FUNCTIONS(FUNCTION) H5F_VARIADIC(FUNCTION) H5F_GLOBALS(SYMBOL)
+#undef SYMBOL
+    if (!h5f_lib.H5Dread_chunk && !h5f_lib.H5Dread_chunk2) return "H5Dread_chunk";
+    if (!h5f_lib.H5Lvisit && !h5f_lib.H5Lvisit2) return "H5Lvisit";
+    if (!h5f_lib.H5Literate && !h5f_lib.H5Literate2) return "H5Literate";
+    return NULL;
+}
+
+bool h5f_linked(void) { return referenced.H5open || dlsym(RTLD_DEFAULT, "H5open"); }
+
+const char *h5f_bind_linked(void) {
+    if (!referenced.H5open) return h5f_bind_handle(RTLD_DEFAULT);
+    h5f_lib = referenced;
+    return first_missing();
+}
+
+const char *h5f_bind_handle(void *handle) {
+    library = handle;
+#define SYMBOL(name) h5f_lib.name = dlsym(handle, #name);
+    EVERY_SYMBOL
+#undef SYMBOL
+    return first_missing();
+}
+
+void *h5f_open_library(const char *name, bool loaded, char *why, size_t size) {
+    void *handle = dlopen(name, RTLD_NOW | RTLD_LOCAL | (loaded ? RTLD_NOLOAD : 0));
+    const char *complaint = handle ? NULL : dlerror();
+    snprintf(why, size, "%s", complaint ? complaint : "");
+    return handle;
+}
+
+void *h5f_symbol(const char *name) { return dlsym(library, name); }
+
+const char *h5f_library_path(void) {
+    Dl_info info;
+    return dladdr((void *)h5f_lib.H5Zregister, &info) ? info.dli_fname : NULL;
+}

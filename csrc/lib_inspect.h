@@ -1,0 +1,16 @@
+/* The walks over links and chunk indexes that take a C callback. */
+#ifndef H5F_INSPECT_H
+#define H5F_INSPECT_H
+
+#include "lib_bind.h"
+
+/* Calls h5fGoChild for each hard link of a group. */
+H5F_PRIVATE herr_t h5f_children(hid_t group, uintptr_t handle);
+
+/* Makes a link access list fail at an external link, before any file is opened. */
+H5F_PRIVATE herr_t h5f_refuse_external(hid_t list);
+
+/* Fills offsets with the positions of the first count stored chunks. It needs H5Dchunk_iter. */
+H5F_PRIVATE herr_t h5f_list_chunks(hid_t dataset, size_t rank, size_t count, hsize_t *offsets);
+
+#endif
