@@ -59,7 +59,7 @@ func setLocal(c *codec.Codec, s *csrc.Scope, list, datatype, space csrc.ID) {
 		return
 	}
 	filters := s.Filters(list)
-	if c.WholeElements && s.Err() == nil {
+	if c.Input == codec.WholeElements && s.Err() == nil {
 		s.Fail(checkWholeElements(c, filters, facts))
 	}
 	entries := slices.DeleteFunc(filters, func(f csrc.Filter) bool { return f.ID != c.ID })

@@ -3,6 +3,9 @@ package codec
 // Buffer is an Output on the Go heap that reuses its memory from call to call.
 // A result stays valid until the Buffer's next call.
 type Buffer struct {
+	// Blocks is what the next calls offer to a filter that works in blocks.
+	Blocks Blocks
+
 	mem, dest       []byte
 	used, encoding  bool
 	limit, expected int
@@ -10,14 +13,14 @@ type Buffer struct {
 
 // Encode runs an encoder.
 func (b *Buffer) Encode(f Func, src []byte, params []uint32, limit int) ([]byte, error) {
-	*b = Buffer{mem: b.mem, encoding: true, limit: limit}
+	*b = Buffer{Blocks: b.Blocks, mem: b.mem, encoding: true, limit: limit}
 	return f(b, src, params)
 }
 
 // Decode runs a decoder whose result should have the expected length (0 for
 // unknown). If dest is not nil, it serves the first request for len(dest) bytes.
 func (b *Buffer) Decode(f Func, src []byte, params []uint32, limit, expected int, dest []byte) ([]byte, error) {
-	*b = Buffer{mem: b.mem, dest: dest, limit: limit, expected: expected}
+	*b = Buffer{Blocks: b.Blocks, mem: b.mem, dest: dest, limit: limit, expected: expected}
 	result, err := f(b, src, params)
 	b.dest = nil
 	return result, err

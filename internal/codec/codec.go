@@ -31,6 +31,16 @@ type Dataset struct {
 	Fill       []byte // one element; nil for a type that is Variable
 }
 
+// Input is what an encoder needs of the bytes that it gets.
+type Input int
+
+// The kinds of input, from the least demanding to the most.
+const (
+	AnyBytes      Input = iota
+	WholeElements       // the length is a multiple of the element's size
+	Values              // the chunk's own elements, so no stage may come before
+)
+
 // Codec describes one filter.
 type Codec struct {
 	ID             uint16
@@ -40,8 +50,13 @@ type Codec struct {
 	// nil, and may be given its own output again. It is skipped for groups and
 	// some variable-length types, so Encode checks its parameters too.
 	Setup func(ds Dataset, params []uint32) ([]uint32, error)
-	// WholeElements says that Encode fails on input that ends within an element.
-	WholeElements bool
+	// Input is what Encode needs. A pipeline that cannot give it is refused.
+	Input Input
+	// Lossy reports whether Decode gives only an approximation. Nil means never.
+	Lossy func(params []uint32) bool
+	// UserParams strips from stored parameters what Setup has added. ofDataset
+	// says that Setup has run; on a creation list it may have. It may be nil.
+	UserParams func(params []uint32, ofDataset bool) []uint32
 	// Parse turns named options, with lower-case keys, into parameters.
 	Parse func(options map[string]string) ([]uint32, error)
 	// Format is the inverse of Parse: "level=3", or "codec=lz4,level=5". Its

@@ -83,3 +83,19 @@ func Isolate(f codec.Func, decoding bool, limit, expected int, src []byte, param
 	}
 	return use(result)
 }
+
+// prepare guards a built-in filter, which works on the engine's own buffers,
+// and isolates a user's.
+func prepare(c *codec.Codec, f codec.Func, decoding bool) codec.Func {
+	if c.Source == nil {
+		return func(out codec.Output, src []byte, params []uint32) ([]byte, error) { return Guard(f, out, src, params) }
+	}
+	return func(out codec.Output, src []byte, params []uint32) (dst []byte, err error) {
+		err = Isolate(f, decoding, out.Limit(), out.Expected(), src, params, func(result []byte) (err error) {
+			dst, err = out.Get(len(result))
+			copy(dst, result)
+			return err
+		})
+		return dst, err
+	}
+}

@@ -68,22 +68,6 @@ func New(filters []csrc.Filter, chunkBytes int) (*Pipeline, error) {
 	return p, nil
 }
 
-// prepare guards a built-in filter, which works on the engine's own buffers,
-// and isolates a user's.
-func prepare(c *codec.Codec, f codec.Func, decoding bool) codec.Func {
-	if c.Source == nil {
-		return func(out codec.Output, src []byte, params []uint32) ([]byte, error) { return Guard(f, out, src, params) }
-	}
-	return func(out codec.Output, src []byte, params []uint32) (dst []byte, err error) {
-		err = Isolate(f, decoding, out.Limit(), out.Expected(), src, params, func(result []byte) (err error) {
-			dst, err = out.Get(len(result))
-			copy(dst, result)
-			return err
-		})
-		return dst, err
-	}
-}
-
 // Shuffles reports whether a chunk with that mask starts with a shuffle of
 // elements of that size. The caller may then do that step itself, as it copies.
 func (p *Pipeline) Shuffles(mask uint32, elemSize int) bool {
@@ -122,64 +106,10 @@ func Checkable(filters []csrc.Filter, chunkBytes int) (id uint16, size int) {
 	return 0, 0
 }
 
-// A Runner holds one goroutine's buffers. A result lasts until its next call.
-type Runner struct{ buffers []codec.Buffer }
-
-func (r *Runner) buffer(i int) *codec.Buffer {
-	for len(r.buffers) <= i {
-		r.buffers = append(r.buffers, codec.Buffer{})
-	}
-	return &r.buffers[i]
-}
-
-// Encoded is a chunk as it is stored.
-type Encoded struct {
-	Data []byte
-	Mask uint32
-	// Skipped is the first failure of an optional filter, other than ErrDecline.
-	Skipped error
-}
-
-// Encode runs the filters from number first on. It does not change data.
-func (r *Runner) Encode(p *Pipeline, data []byte, first int) (Encoded, error) {
-	chunk := Encoded{Data: data}
-	for i := first; i < len(p.steps); i++ {
-		f := p.filters[i]
-		result, err := r.buffer(i).Encode(p.steps[i].encode, chunk.Data, f.Params, p.limit)
-		switch {
-		case err == nil:
-			chunk.Data = result
-			continue
-		case !f.Optional:
-			return Encoded{}, &Error{"encode", f, err}
-		case chunk.Skipped == nil && !errors.Is(err, codec.ErrDecline):
-			chunk.Skipped = &Error{"encode", f, err}
-		}
-		chunk.Mask |= 1 << i
-	}
-	return chunk, nil
-}
-
-// Decode undoes the filters that the mask leaves, from the last down to number
-// first, which is 0, or 1 where Shuffles. The result has the chunk's length. If
-// dest is not nil, it has that length too, and the result may be dest itself.
-func (r *Runner) Decode(p *Pipeline, data []byte, mask uint32, first int, dest []byte) ([]byte, error) {
-	for i := len(p.steps) - 1; i >= first; i-- {
-		if mask&(1<<i) != 0 {
-			continue
-		}
-		var into []byte
-		if earlier := uint32(1)<<i - 1; mask&earlier == earlier {
-			into = dest
-		}
-		var err error
-		f, expected := p.filters[i], InputSize(p.filters, i, mask, p.chunkBytes)
-		if data, err = r.buffer(i).Decode(p.steps[i].decode, data, f.Params, p.limit, expected, into); err != nil {
-			return nil, &Error{"decode", f, err}
-		}
-	}
-	if len(data) != p.chunkBytes {
-		return nil, &Error{"decode", p.filters[0], wrongLength(len(data), p.chunkBytes)}
-	}
-	return data, nil
+// Lossy reports whether any of the filters is known to keep only an approximation.
+func Lossy(filters []csrc.Filter) bool {
+	return slices.ContainsFunc(filters, func(f csrc.Filter) bool {
+		c := registry.Lookup(f.ID)
+		return c != nil && c.Lossy != nil && c.Lossy(f.Params)
+	})
 }

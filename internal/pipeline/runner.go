@@ -1,0 +1,75 @@
+package pipeline
+
+import (
+	"errors"
+
+	"github.com/h5filter/h5go/internal/codec"
+)
+
+// A Runner holds one goroutine's buffers. A result lasts until its next call.
+type Runner struct {
+	// Spreader, if set, lends idle workers to filters that work in blocks.
+	Spreader codec.Spreader
+
+	buffers []codec.Buffer
+}
+
+func (r *Runner) buffer(i int) *codec.Buffer {
+	for len(r.buffers) <= i {
+		r.buffers = append(r.buffers, codec.Buffer{})
+	}
+	r.buffers[i].Blocks = codec.Blocks{Spreader: r.Spreader}
+	return &r.buffers[i]
+}
+
+// Encoded is a chunk as it is stored.
+type Encoded struct {
+	Data []byte
+	Mask uint32
+	// Skipped is the first failure of an optional filter, other than ErrDecline.
+	Skipped error
+}
+
+// Encode runs the filters from number first on. It does not change data.
+func (r *Runner) Encode(p *Pipeline, data []byte, first int) (Encoded, error) {
+	chunk := Encoded{Data: data}
+	for i := first; i < len(p.steps); i++ {
+		f := p.filters[i]
+		result, err := r.buffer(i).Encode(p.steps[i].encode, chunk.Data, f.Params, p.limit)
+		switch {
+		case err == nil:
+			chunk.Data = result
+			continue
+		case !f.Optional:
+			return Encoded{}, &Error{"encode", f, err}
+		case chunk.Skipped == nil && !errors.Is(err, codec.ErrDecline):
+			chunk.Skipped = &Error{"encode", f, err}
+		}
+		chunk.Mask |= 1 << i
+	}
+	return chunk, nil
+}
+
+// Decode undoes the filters that the mask leaves, from the last down to number
+// first, which is 0, or 1 where Shuffles. The result has the chunk's length. If
+// dest is not nil, it has that length too, and the result may be dest itself.
+func (r *Runner) Decode(p *Pipeline, data []byte, mask uint32, first int, dest []byte) ([]byte, error) {
+	for i := len(p.steps) - 1; i >= first; i-- {
+		if mask&(1<<i) != 0 {
+			continue
+		}
+		var into []byte
+		if earlier := uint32(1)<<i - 1; mask&earlier == earlier {
+			into = dest
+		}
+		var err error
+		f, expected := p.filters[i], InputSize(p.filters, i, mask, p.chunkBytes)
+		if data, err = r.buffer(i).Decode(p.steps[i].decode, data, f.Params, p.limit, expected, into); err != nil {
+			return nil, &Error{"decode", f, err}
+		}
+	}
+	if len(data) != p.chunkBytes {
+		return nil, &Error{"decode", p.filters[0], wrongLength(len(data), p.chunkBytes)}
+	}
+	return data, nil
+}
