@@ -1,7 +1,7 @@
 # Each target installs what it needs (see .ci/setup). Conda environments and
 # other build products go under H5FILTER_CACHE, never into the checkout.
 export H5FILTER_CACHE ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/h5filter
-export HDF5_VERSIONS := 1.10.6 1.12.0 1.14.6 2.2.0
+export HDF5_VERSIONS := 1.10.5 1.10.6 1.12.0 1.14.6 2.1 2.2.0
 CONDA := $(H5FILTER_CACHE)/conda
 export PATH := $(CONDA)/go/bin:$(PATH)
 export CGO_ENABLED := 1
@@ -26,7 +26,7 @@ demo:
 
 test:
 	@.ci/setup base tools mpi peer versions
-	go test ./...
+	@.ci/test ./...
 
 setup-conda:
 	@.ci/setup peer versions

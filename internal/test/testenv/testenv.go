@@ -3,7 +3,7 @@
 package testenv
 
 import (
-	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,6 +17,21 @@ func Missing(t testing.TB, what string) {
 	t.Helper()
 	if os.Getenv("CI") == "true" {
 		t.Fatalf("missing: %s", what)
+	}
+	skip(t, what)
+}
+
+// skip skips the test. It also adds a line to the file that H5FILTER_SKIPPED
+// names, from which make test prints its summary.
+func skip(t testing.TB, what string) {
+	t.Helper()
+	if path := os.Getenv("H5FILTER_SKIPPED"); path != "" {
+		log, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer log.Close()
+		fmt.Fprintf(log, "%s: %s\n", t.Name(), what)
 	}
 	t.Skipf("missing: %s", what)
 }
@@ -56,20 +71,29 @@ func Conda(t testing.TB, env, file string) string {
 	return path
 }
 
-// CorpusDir returns where the corpus of public HDF5 files is, if there is one:
-// in $H5FILTER_CORPUS, or beside the checkout. It is not part of the project.
+// CorpusDir returns the directory that H5FILTER_CORPUS names, if it is set. The
+// corpus of public HDF5 files is not part of the project.
 func CorpusDir() (dir string, ok bool) {
-	dir = cmp.Or(os.Getenv("H5FILTER_CORPUS"), filepath.Join(Root(), "..", "shared", "corpus"))
-	_, err := os.Stat(filepath.Join(dir, "EXPECTED.tsv"))
-	return dir, err == nil
+	dir = os.Getenv("H5FILTER_CORPUS")
+	return dir, dir != ""
 }
 
-// Corpus returns CorpusDir, or skips the test.
-func Corpus(t testing.TB) string {
+// Corpus returns the directory of the corpus. Without H5FILTER_CORPUS it skips
+// the test, also when CI=true.
+func Corpus(t testing.TB) string { return publicFiles(t, "H5FILTER_CORPUS") }
+
+// Samples is like Corpus, for the public files in H5FILTER_SAMPLES, which use the
+// rarer filters.
+func Samples(t testing.TB) string { return publicFiles(t, "H5FILTER_SAMPLES") }
+
+func publicFiles(t testing.TB, variable string) string {
 	t.Helper()
-	dir, ok := CorpusDir()
-	if !ok {
-		Missing(t, "the corpus of public files (set H5FILTER_CORPUS)")
+	dir := os.Getenv(variable)
+	if dir == "" {
+		skip(t, "the optional public files that "+variable+" names")
+	}
+	if _, err := os.Stat(filepath.Join(dir, "EXPECTED.tsv")); err != nil {
+		t.Fatalf("%s names no set of public files: %v", variable, err)
 	}
 	return dir
 }
@@ -78,6 +102,15 @@ func Corpus(t testing.TB) string {
 func Peer(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
 	cmd := exec.Command(Conda(t, "peer", "bin/python"), args...)
+	cmd.Env = Environ()
+	return cmd
+}
+
+// OlderPeer is like Peer, on HDF5 1.14, where the C filters that fail on 2.2 work.
+// It has PyTables and netCDF4 too.
+func OlderPeer(t testing.TB, args ...string) *exec.Cmd {
+	t.Helper()
+	cmd := exec.Command(Conda(t, "peer-1.14", "bin/python"), args...)
 	cmd.Env = Environ()
 	return cmd
 }
