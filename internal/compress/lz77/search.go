@@ -1,7 +1,6 @@
 package lz77
 
 import (
-	"bytes"
 	"encoding/binary"
 	"math/bits"
 	"sync"
@@ -122,7 +121,7 @@ func (s *search) take(end, distance int) ([]byte, match) {
 	for floor := max(s.anchor, distance); start > floor && src[start-1] == src[start-1-distance]; {
 		start--
 	}
-	end += commonPrefix(src[end:len(src)-endLiterals], src[end-distance:])
+	end += CommonPrefix(src[end:len(src)-endLiterals], src[end-distance:])
 	literals := src[s.anchor:start]
 	s.anchor, s.pos = end, end
 	// The search leaps over a match, so note its end for later ones. LZF's cheap
@@ -139,27 +138,6 @@ func (s *search) note(pos int) {
 	if pos+8 <= len(s.src) {
 		s.table[load64(s.src, pos)*s.multiplier>>(s.shift&63)] = uint16(pos)
 	}
-}
-
-// commonPrefix returns how many leading bytes of a are also those of b, which
-// is no shorter.
-func commonPrefix(a, b []byte) int {
-	const leap = 256
-	n := 0
-	for n+8 <= len(a) {
-		if diff := load64(a, n) ^ load64(b, n); diff != 0 {
-			return n + bits.TrailingZeros64(diff)/8
-		}
-		if n += 8; n == leap/4 {
-			for n+leap <= len(a) && bytes.Equal(a[n:n+leap], b[n:n+leap]) {
-				n += leap
-			}
-		}
-	}
-	for n < len(a) && a[n] == b[n] {
-		n++
-	}
-	return n
 }
 
 func load64(b []byte, i int) uint64 { return binary.LittleEndian.Uint64(b[i : i+8]) }

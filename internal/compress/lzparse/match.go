@@ -1,5 +1,7 @@
 package lzparse
 
+import "github.com/h5filter/h5go/internal/compress/lz77"
+
 const (
 	maxSkip    = 80
 	easyCredit = 16 // for a match that a thin search would have found too
@@ -96,7 +98,7 @@ func (m *matcher) chain(src []byte, pos int) int {
 		if load64(src, pos-d) != word || word == 0 { // in sparse data, zeros lead to a poor match
 			break
 		}
-		length := 8 + commonPrefix(src[pos+8:], src[pos+8-d:])
+		length := 8 + lz77.CommonPrefix(src[pos+8:], src[pos+8-d:])
 		if length > chainLength || pos+length+8 > len(src) {
 			break
 		}

@@ -1,8 +1,9 @@
 package lzparse
 
 import (
-	"bytes"
 	"math/bits"
+
+	"github.com/h5filter/h5go/internal/compress/lz77"
 )
 
 // A match is a candidate, with what it saves over literals at a price each.
@@ -79,7 +80,7 @@ func (m *matcher) better(best match, src []byte, pos, distance int) match {
 		if !m.Repeats && distance > nearDistance {
 			src = src[:min(len(src), pos+pieceLength)]
 		}
-		length += commonPrefix(src[pos+8:], src[pos+8-distance:])
+		length += lz77.CommonPrefix(src[pos+8:], src[pos+8-distance:])
 	}
 	if pos >= m.sample.end && length < surelyPays {
 		m.sample.take(m.src, pos)
@@ -90,25 +91,4 @@ func (m *matcher) better(best match, src []byte, pos, distance int) match {
 		return best
 	}
 	return match{length, distance, saving, price}
-}
-
-// commonPrefix returns how many bytes of a are also at the start of b, which is longer.
-func commonPrefix(a, b []byte) (n int) {
-	const stride = 256 // for long matches, the runtime's vector comparison pays
-	for n+8 <= len(a) {
-		if diff := load64(a, n) ^ load64(b, n); diff != 0 {
-			return n + bits.TrailingZeros64(diff)>>3
-		}
-		if n += 8; n == stride/2 {
-			for _, step := range [...]int{16 * stride, stride} {
-				for n+step <= len(a) && bytes.Equal(a[n:n+step], b[n:n+step]) {
-					n += step
-				}
-			}
-		}
-	}
-	for n < len(a) && a[n] == b[n] {
-		n++
-	}
-	return n
 }
