@@ -54,6 +54,9 @@ func init() {
 		Parse:  parse,
 		Format: func([]uint32) string { return "" },
 		Usage:  "no options",
+
+		// Setup makes all the stored parameters.
+		UserParams: func([]uint32, bool) []uint32 { return nil },
 	})
 }
 

@@ -13,6 +13,9 @@ var Shuffle = &codec.Codec{
 	Name:   "shuffle",
 	Encode: shuffleWith(shuffle.Bytes),
 	Decode: shuffleWith(shuffle.Unbytes),
+
+	// libhdf5 stores the element size by itself, and takes nothing from the user.
+	UserParams: func([]uint32, bool) []uint32 { return nil },
 }
 
 func shuffleWith(transform func(dst, src []byte, size int)) codec.Func {
