@@ -62,15 +62,16 @@ func (o Options) Stage() h5filter.Stage {
 }
 
 var filter = &codec.Codec{
-	ID:     uint16(ID),
-	Name:   "bitshuffle",
-	Encode: encode,
-	Decode: decode,
-	Setup:  setup,
-	Parse:  parse,
-	Format: format,
-	Input:  codec.WholeElements,
-	Usage:  "codec=lz4|zstd|none (default lz4), level=..22 (zstd only, default 3), block=ELEMENTS (default 8 KiB of them)",
+	ID:         uint16(ID),
+	Name:       "bitshuffle",
+	Encode:     encode,
+	Decode:     decode,
+	Setup:      setup,
+	UserParams: userParams,
+	Parse:      parse,
+	Format:     format,
+	Input:      codec.WholeElements,
+	Usage:      "codec=lz4|zstd|none (default lz4), level=..22 (zstd only, default 3), block=ELEMENTS (default 8 KiB of them)",
 }
 
 func init() { registry.Builtin(filter) }

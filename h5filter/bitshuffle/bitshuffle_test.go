@@ -121,6 +121,9 @@ func TestSetup(t *testing.T) {
 		{Options{Codec: Zstd, Level: 4}.Stage().Params, {0, 4, 35, 0, 3, 4}},
 		{Options{Codec: Zstd, Level: -1, BlockSize: 8}.Stage().Params, {0, 4, 35, 8, 3, math.MaxUint32}},
 		{{0, 4, 8}, {0, 4, 35, 0, 0}},
+		{{0, 5, 4}, {0, 4, 35, 0, 0}},
+		{{0, 5, 4, 0, 2}, {0, 4, 35, 0, 2}},
+		{{0, 5, 4, 0, 5, 4, 0, 2}, {0, 4, 35, 0, 5, 4, 0, 2}},
 		{{0, 2, 4, 0, 2}, {0, 4, 35, 0, 2}},
 		{{0, 4, 2, 0, 4, 2, 0, 2}, {0, 4, 35, 0, 4, 2, 0, 2}},
 	} {
@@ -139,6 +142,26 @@ func TestSetup(t *testing.T) {
 	} {
 		if _, err := setup(ds, o.Stage().Params); err == nil {
 			t.Errorf("%+v was accepted", o)
+		}
+	}
+}
+
+func TestUserParams(t *testing.T) {
+	for _, c := range []struct {
+		params    []uint32
+		ofDataset bool
+		want      []uint32
+	}{
+		{[]uint32{0, 4, 2, 64, 2}, true, []uint32{64, 2}},
+		{[]uint32{0, 4, 2, 0, 3, math.MaxUint32}, false, []uint32{0, 3, math.MaxUint32}},
+		{[]uint32{0, 4, 2, 0, 4, 2, 0, 2}, true, []uint32{0, 0}},
+		{[]uint32{0, 5, 4}, false, []uint32{0, 0}},
+		{[]uint32{0, 3, 4}, true, []uint32{0, 0}},
+		{[]uint32{0, 3, 4}, false, []uint32{0, 3, 4}},
+		{[]uint32{8, 2}, true, []uint32{8, 2}},
+	} {
+		if got := userParams(c.params, c.ofDataset); !slices.Equal(got, c.want) {
+			t.Errorf("%v of a dataset (%v) gave %v, want %v", c.params, c.ofDataset, got, c.want)
 		}
 	}
 }

@@ -79,13 +79,13 @@ func (s settings) blockBytes() (int, error) {
 }
 
 // isStored tells the stored form from the user's. With three values it could be
-// either, and is stored if the second is a version but no codec.
+// either, and is stored if the second is no codec, and so must be a version.
 func isStored(params []uint32) bool {
 	if len(params) != paramBlock {
 		return len(params) > paramBlock
 	}
 	minor := params[paramMinor]
-	return params[paramMajor] == versionMajor && minor <= versionMinor && !slices.Contains(codecNumbers, minor)
+	return params[paramMajor] == versionMajor && !slices.Contains(codecNumbers, minor)
 }
 
 // storedForm returns params in the stored form. It has at least five values, so
@@ -101,12 +101,32 @@ func storedForm(params []uint32, elemSize int) []uint32 {
 	return stored
 }
 
+// setUpTwice reports whether the C filter has put its three values in front of a
+// stored form. A minor version is then in the codec's place.
+func setUpTwice(params []uint32) bool {
+	if len(params) <= paramCodec {
+		return false
+	}
+	return params[paramCodec] <= versionMinor || isStored(params[paramBlock:])
+}
+
+// userParams returns the block size, the codec and Zstandard's level, without
+// the three values in front of them. The C filter would add those again.
+func userParams(params []uint32, ofDataset bool) []uint32 {
+	if len(params) < paramBlock || !ofDataset && !isStored(params) {
+		return params
+	}
+	s := readSettings(params)
+	user := []uint32{uint32(s.block), codecNumbers[s.codec]}
+	if s.codec == Zstd {
+		user = append(user, codec.Param(s.level))
+	}
+	return user
+}
+
 func setup(ds codec.Dataset, params []uint32) ([]uint32, error) {
 	stored := storedForm(params, max(1, ds.Type.Size))
-	// When the C filter sets up a dataset twice, its version lands in the codec's place.
-	number := stored[paramCodec]
-	shifted := isStored(params) && number <= versionMinor
-	if !shifted && !slices.Contains(codecNumbers, number) {
+	if !slices.Contains(codecNumbers, stored[paramCodec]) && !setUpTwice(params) {
 		return nil, errors.New("the codec is not 0 (none), 2 (LZ4) or 3 (Zstandard)")
 	}
 	s := readSettings(stored)

@@ -66,14 +66,15 @@ func (o Options) Stage() h5filter.Stage {
 }
 
 var filter = &codec.Codec{
-	ID:     uint16(ID),
-	Name:   "blosc",
-	Encode: encode,
-	Decode: decode,
-	Setup:  setup,
-	Parse:  parse,
-	Format: format,
-	Usage:  "codec=lz4|blosclz|lz4hc|snappy|zlib|zstd (default lz4), level=0..9 (default 5), shuffle=byte|bit|none (default byte)",
+	ID:         uint16(ID),
+	Name:       "blosc",
+	Encode:     encode,
+	Decode:     decode,
+	Setup:      setup,
+	UserParams: userParams,
+	Parse:      parse,
+	Format:     format,
+	Usage:      "codec=lz4|blosclz|lz4hc|snappy|zlib|zstd (default lz4), level=0..9 (default 5), shuffle=byte|bit|none (default byte)",
 }
 
 func init() { registry.Builtin(filter) }

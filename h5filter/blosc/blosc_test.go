@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/test/codectest"
 )
@@ -97,6 +98,19 @@ func TestSetup(t *testing.T) {
 	}
 	if _, err := setup(codec.Dataset{ChunkBytes: math.MaxInt32}, nil); !errors.Is(err, codec.ErrTooLarge) {
 		t.Errorf("a 2 GiB chunk gave %v, want ErrTooLarge", err)
+	}
+}
+
+func TestStoredParametersAreShownByName(t *testing.T) {
+	for want, params := range map[string][]uint32{
+		"blosc,codec=zstd,level=9,shuffle=bit":     {2, 2, 4, 1200, 9, 2, 5},
+		"blosc,codec=blosclz,level=1,shuffle=none": {2, 2, 35, 7000, 1, 0}, // as PyTables stores them
+		"blosc,codec=blosclz,level=5,shuffle=byte": {1, 2, 8, 64},
+	} {
+		stage := h5filter.Stage{ID: ID, Params: userParams(params, true)}
+		if stage.String() != want {
+			t.Errorf("%v are shown as %s, want %s", params, stage, want)
+		}
 	}
 }
 

@@ -117,6 +117,18 @@ func setup(ds codec.Dataset, params []uint32) ([]uint32, error) {
 	return append(stored, params[min(paramCount, len(params)):]...), nil
 }
 
+// userParams clears the values that setup adds. PyTables leaves out the codec
+// when it is BloscLZ, so a dataset's short list is completed with the defaults.
+func userParams(params []uint32, ofDataset bool) []uint32 {
+	user := slices.Clone(params)
+	if ofDataset && len(user) < paramCount {
+		complete := withDefaults(params)
+		user = complete[:]
+	}
+	clear(user[:min(len(user), paramLevel)])
+	return user
+}
+
 func parse(options map[string]string) ([]uint32, error) {
 	given := codec.ReadOptions(options)
 	o := Options{
