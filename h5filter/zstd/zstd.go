@@ -8,6 +8,9 @@
 // one Zstandard frame (RFC 8878) that records its content size. Frames without
 // that size, frames with a checksum and several frames in a row are read too.
 // The one parameter, cd_values[0], is the level as a signed number.
+//
+// Chunks are written by the reference library, libzstd, which is compiled into
+// the program from github.com/DataDog/zstd. They are read by Go code.
 package zstd
 
 import (
@@ -31,8 +34,10 @@ const (
 
 // Options are the filter's settings.
 type Options struct {
-	// Level trades speed for size as in the C library, from 1 to 22. Negative
-	// levels, down to -131072, all select the fastest setting. Zero means 3.
+	// Level is libzstd's. From 1 to 22, a higher one is slower and as a rule
+	// gives smaller chunks; those above 19 can take hundreds of megabytes for
+	// each worker. Negative levels, down to -131072, give up more and more
+	// compression for speed. Zero means 3.
 	Level int
 }
 

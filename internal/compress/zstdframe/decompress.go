@@ -9,7 +9,6 @@ import (
 	"github.com/klauspost/compress/zstd"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/compress/lzparse"
 	"github.com/h5filter/h5go/internal/compress/unsized"
 )
 
@@ -142,7 +141,7 @@ func (d *decoder) block(dst []byte, pos int, frame, body []byte) (int, error) {
 func fill(dst []byte, value byte) int {
 	if len(dst) > 0 {
 		dst[0] = value
-		lzparse.Copy(dst, 1, 1, len(dst)-1)
+		copyMatch(dst, 1, 1, len(dst)-1)
 	}
 	return len(dst)
 }

@@ -1,7 +1,5 @@
 package zstdframe
 
-import "math/bits"
-
 // The three numbers of a sequence, in the order of their tables.
 const (
 	literalsField = iota
@@ -26,7 +24,6 @@ type field struct {
 	base            [maxSymbols]uint32
 	extra           [maxSymbols]uint8
 	predefined      *distribution
-	small           [128]uint8 // the symbols of the lowest values
 }
 
 var fields = [3]*field{
@@ -48,19 +45,7 @@ func newField(least uint32, exact, maxLog int, extra []uint8, predefined *distri
 	copy(f.extra[exact:], extra)
 	for symbol, base := 0, least; symbol < f.symbols; symbol++ {
 		f.base[symbol] = base
-		for i := int(min(base-least, 128)); i < len(f.small); i++ {
-			f.small[i] = uint8(symbol)
-		}
 		base += 1 << f.extra[symbol]
 	}
 	return f
-}
-
-// lengthSymbol returns the symbol for a length that is n above the field's least.
-// Past the small ones there is a symbol for each power of two, up to 1<<16.
-func (f *field) lengthSymbol(n uint32) uint8 {
-	if n < uint32(len(f.small)) {
-		return f.small[n]
-	}
-	return uint8(f.symbols - 18 + bits.Len32(n))
 }

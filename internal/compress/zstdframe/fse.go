@@ -2,11 +2,7 @@ package zstdframe
 
 import (
 	"encoding/binary"
-	"math"
 	"math/bits"
-	"slices"
-
-	"github.com/h5filter/h5go/internal/compress/entropy"
 )
 
 const (
@@ -32,76 +28,11 @@ func (d *distribution) states(symbol int) uint32 {
 	return uint32(max(d.shares[symbol], -d.shares[symbol]))
 }
 
-// fit makes d follow counts, whose sum is total.
-func (d *distribution) fit(counts []uint32, total, maxLog int) {
-	used := 0
-	for symbol, count := range counts {
-		if count > 0 {
-			used++
-			d.n = symbol + 1
-		}
-	}
-	d.log = min(max(bits.Len(uint(total))-2, bits.Len(uint(used))+1, minTableLog), maxLog)
-	shares, left := d.shares[:d.n], 1<<d.log
-	for symbol, count := range counts[:d.n] {
-		share := max((int(count)<<d.log+total/2)/total, min(int(count), 1))
-		shares[symbol] = int16(share)
-		left -= share
-	}
-	// The largest shares make up for the rounding, since they feel it least.
-	for left != 0 {
-		largest := &shares[slices.Index(shares, slices.Max(shares))]
-		change := max(left, -int(*largest+7)/8)
-		*largest += int16(change)
-		left -= change
-	}
-}
-
-// cost returns the size in bits of the counted symbols under d.
-func (d *distribution) cost(counts []uint32) int {
-	var sum uint64
-	for symbol, count := range counts {
-		if count == 0 {
-			continue
-		}
-		if symbol >= d.n {
-			return math.MaxInt32
-		}
-		sum += uint64(count) * uint64(uint32(d.log)<<entropy.Log2Shift-entropy.Log2(d.states(symbol)))
-	}
-	return int(sum >> entropy.Log2Shift)
-}
-
 // shareField describes the field for a share plus one while so many states are
 // left: values below short take one bit fewer than width.
 func shareField(left int) (width, short uint32) {
 	width = uint32(bits.Len(uint(left + 1)))
 	return width, 1<<width - 2 - uint32(left)
-}
-
-// write writes the description of d at pos, and returns its end.
-func (d *distribution) write(buf *entropy.Buffer, pos int) int {
-	w := entropy.Writer{Pos: pos}.Put(entropy.MakeCode(uint32(d.log-minTableLog), 4))
-	for symbol, left := 0, 1<<d.log; left > 0; symbol++ {
-		value := uint32(d.shares[symbol] + 1)
-		width, short := shareField(left)
-		if value < short {
-			width--
-		} else if value >= 1<<(width-1) {
-			value += short
-		}
-		w = w.Put(entropy.MakeCode(value, width)).Flush(buf)
-		left -= int(d.states(symbol))
-		// After a zero come counts of further zeros, until one is below 3.
-		for more := d.shares[symbol] == 0; more; {
-			var zeros uint32
-			for ; zeros < 3 && d.shares[symbol+1] == 0; zeros++ {
-				symbol++
-			}
-			w, more = w.Put(entropy.MakeCode(zeros, 2)).Flush(buf), zeros == 3
-		}
-	}
-	return w.Finish(buf).Pos
 }
 
 // read reads the description at the start of src, and returns what follows it.
@@ -161,48 +92,3 @@ func (d *distribution) spread(symbols *[1 << maxTableLog]uint8) []uint8 {
 	}
 	return symbols[:size]
 }
-
-// An fseEncoder codes symbols last to first. Its states run from 1<<log to twice that.
-type fseEncoder struct {
-	log     uint32
-	next    [1 << maxTableLog]uint16 // each symbol's states, in order
-	symbols [maxSymbols]struct {
-		width  uint32 // added to a state, it gives the number of bits to shed, times 1<<16
-		offset uint32 // added to what is left of the state, it gives a place in next
-	}
-}
-
-func (e *fseEncoder) build(d *distribution) {
-	e.log = uint32(d.log)
-	var places [maxSymbols]uint32
-	var total uint32
-	for symbol := range d.n {
-		if n := d.states(symbol); n > 0 {
-			most := e.log + 1 - uint32(bits.Len32(n))
-			e.symbols[symbol].width, e.symbols[symbol].offset = most<<16-n<<most, total-n
-			places[symbol] = total
-			total += n
-		}
-	}
-	var symbols [1 << maxTableLog]uint8
-	for state, symbol := range d.spread(&symbols) {
-		e.next[places[symbol]] = uint16(1<<e.log + state)
-		places[symbol]++
-	}
-}
-
-// start returns the state for the last symbol of a stream. It is the symbol's
-// first, from which a reader cannot go on without running out of bits.
-func (e *fseEncoder) start(symbol uint8) uint32 {
-	s := e.symbols[symbol]
-	most := (s.width + 1<<16 - 1) >> 16
-	return uint32(e.next[s.offset+(most<<16-s.width)>>most])
-}
-
-func (e *fseEncoder) step(state uint32, symbol uint8) (uint32, entropy.Code) {
-	s := e.symbols[symbol%maxSymbols]
-	width := (state + s.width) >> 16
-	return uint32(e.next[(state>>(width&31)+s.offset)%(1<<maxTableLog)]), entropy.MakeCode(state, width)
-}
-
-func (e *fseEncoder) finish(state uint32) entropy.Code { return entropy.MakeCode(state, e.log) }

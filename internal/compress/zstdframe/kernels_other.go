@@ -2,14 +2,12 @@
 
 package zstdframe
 
-import "github.com/h5filter/h5go/internal/compress/lzparse"
-
 var useAssembly = false
 
-func readSequences(r *sequenceReader, batch []lzparse.Sequence, frame []byte) bool {
+func readSequences(r *sequenceReader, batch []sequence, frame []byte) bool {
 	return readSequencesGeneric(r, batch, frame)
 }
 
-func executeRoomy(_ []byte, pos int, _ []byte, _ []lzparse.Sequence) (done, newPos, used int) {
+func executeRoomy(_ []byte, pos int, _ []byte, _ []sequence) (done, newPos, used int) {
 	return 0, pos, 0
 }

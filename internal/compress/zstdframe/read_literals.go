@@ -96,3 +96,6 @@ func (d *literalsDecoder) decode(dst []byte, s literalsSection) (err error) {
 	}
 	return nil
 }
+
+// huffmanHeader has the header's size and its fields' width for each size format.
+var huffmanHeader = [4]struct{ size, width int }{{3, 10}, {3, 10}, {4, 14}, {5, 18}}

@@ -4,8 +4,6 @@ import (
 	"encoding/binary"
 	"io"
 	"math/bits"
-
-	"github.com/h5filter/h5go/internal/compress/lzparse"
 )
 
 // A cell is one state of a field's table.
@@ -59,7 +57,7 @@ type sequenceReader struct {
 type sequenceDecoder struct {
 	sequenceReader
 	hasTables bool
-	batch     [256]lzparse.Sequence
+	batch     [256]sequence
 }
 
 func (d *sequenceDecoder) reset() { d.recent, d.hasTables = firstOffsets, false }
@@ -166,7 +164,7 @@ func (w window) unread() int { return w.first + w.left }
 const stateBits = 9 + 9 + 8
 
 // readSequencesGeneric fills batch, or reports that the frame has run out.
-func readSequencesGeneric(r *sequenceReader, batch []lzparse.Sequence, frame []byte) bool {
+func readSequencesGeneric(r *sequenceReader, batch []sequence, frame []byte) bool {
 	for i := range batch {
 		if r.unread < windowBits {
 			return false
@@ -184,7 +182,7 @@ func readSequencesGeneric(r *sequenceReader, batch []lzparse.Sequence, frame []b
 		}
 		w, literals := w.take(l.extra)
 		literals += l.base
-		batch[i] = lzparse.Sequence{Literals: literals, Length: m.base + length, Distance: r.distance(o.base+offset, literals)}
+		batch[i] = sequence{Literals: literals, Length: m.base + length, Distance: r.distance(o.base+offset, literals)}
 		r.end = w.unread()
 
 		w, step := w.take(l.width)
@@ -220,7 +218,7 @@ func (r *sequenceReader) distance(value, literals uint32) uint32 {
 }
 
 // execute carries out a batch at dst[pos:], and returns the new position and the literals left.
-func execute(dst []byte, pos int, literals []byte, batch []lzparse.Sequence) (int, []byte, error) {
+func execute(dst []byte, pos int, literals []byte, batch []sequence) (int, []byte, error) {
 	done, pos, used := executeRoomy(dst, pos, literals, batch)
 	literals = literals[used:]
 	for _, s := range batch[done:] {
@@ -237,8 +235,21 @@ func execute(dst []byte, pos int, literals []byte, batch []lzparse.Sequence) (in
 		default:
 			copy(dst[pos:], literals[:n])
 		}
-		lzparse.Copy(dst, pos+n, int(s.Distance), length)
+		copyMatch(dst, pos+n, int(s.Distance), length)
 		pos, literals = pos+n+length, literals[n:]
 	}
 	return pos, literals, nil
+}
+
+type sequence struct{ Literals, Length, Distance uint32 }
+
+const longCount = 0x7f00
+
+// copyMatch repeats length bytes from distance bytes before dst[pos].
+func copyMatch(dst []byte, pos, distance, length int) {
+	from, end := pos-distance, pos+length
+	// Where the match overlaps its source, each copy doubles what the next can take.
+	for pos < end {
+		pos += copy(dst[pos:end], dst[from:pos])
+	}
 }
