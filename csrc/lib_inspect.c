@@ -32,16 +32,17 @@ struct listing {
 };
 
 static int on_chunk(const hsize_t *offset, unsigned mask, haddr_t address, hsize_t size, void *data) {
-    (void)mask, (void)address, (void)size;
+    (void)mask, (void)address;
     struct listing *l = data;
     if (l->left == 0) return 1;
     memcpy(l->next, offset, l->rank * sizeof *offset);
-    l->next += l->rank;
+    l->next[l->rank] = size;
+    l->next += l->rank + 1;
     l->left--;
     return 0;
 }
 
-herr_t h5f_list_chunks(hid_t dataset, size_t rank, size_t count, hsize_t *offsets) {
-    struct listing l = {rank, count, offsets};
+herr_t h5f_list_chunks(hid_t dataset, size_t rank, size_t count, hsize_t *records) {
+    struct listing l = {rank, count, records};
     return h5f_lib.H5Dchunk_iter(dataset, H5P_DEFAULT, on_chunk, &l);
 }

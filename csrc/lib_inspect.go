@@ -7,6 +7,7 @@ import (
 	"errors"
 	"runtime/cgo"
 	"slices"
+	"unsafe"
 )
 
 // A Child is a hard link of a group. Links to one object have one Address.
@@ -31,13 +32,23 @@ func h5fGoChild(handle C.uintptr_t, name *C.char, address C.uint64_t) {
 	*children = append(*children, Child{C.GoString(name), uint64(address)})
 }
 
+// Address returns where an object lies in its file, as Child has it. That of a
+// file is its root group's.
+func (s *Scope) Address(object ID) uint64 {
+	var address C.haddr_t
+	self := s.name(".")
+	s.call(func() C.int {
+		return C.h5f_H5Rcreate(unsafe.Pointer(&address), C.hid_t(object), self, C.H5R_OBJECT, -1)
+	})
+	return uint64(address)
+}
+
 // OpenLocal is OpenObject, but fails where the path leads to another file.
 func (s *Scope) OpenLocal(loc ID, path string) ID {
 	name, list := s.name(path), s.newList(C.h5f_lib.H5P_CLS_LINK_ACCESS_ID_g)
 	s.call(func() C.int { return C.h5f_refuse_external(list) })
 	id := s.open(func() C.hid_t { return C.h5f_H5Oopen(C.hid_t(loc), name, list) })
-	if failure, _ := errors.AsType[*LibraryError](s.err); failure.Mentions("traversal operator failed") &&
-		failure.Mentions("traversal callback returned invalid ID") {
+	if CauseOf(s.err) == RefusedLink {
 		s.err = errors.New("the path leads through an external link to another file")
 	}
 	return id
@@ -78,7 +89,7 @@ func (s *Scope) NullSpace(space ID) bool {
 
 // ExtensibleIndex reports whether a chunked dataset's index is an extensible
 // array. That is ordered by the unlimited dimension, and unless this is the
-// first, ChunkOffset and ChunkOffsets give wrong positions.
+// first, ChunkRecord and ChunkRecords give wrong positions.
 func (s *Scope) ExtensibleIndex(ds ID) bool {
 	return s.chunkIndex(ds) == C.H5D_CHUNK_IDX_EARRAY
 }
@@ -91,31 +102,61 @@ func (s *Scope) CountChunks(ds ID) int {
 	return int(n)
 }
 
-// ChunkOffset returns the position of stored chunk number i. It walks the index
-// from its start.
-func (s *Scope) ChunkOffset(ds ID, rank, i int) []uint64 {
+// HasChunk reports whether a chunk is stored at a position, which must lie in the dataset.
+func (s *Scope) HasChunk(ds ID, at []int) bool {
+	var size C.hsize_t
+	err := s.Try(func() {
+		s.call(func() C.int { return C.h5f_H5Dget_chunk_storage_size(C.hid_t(ds), sizes(at), &size) })
+	})
+	if CauseOf(err) == UnwrittenChunk {
+		return false
+	}
+	s.Fail(err)
+	return size > 0
+}
+
+// ChunkRecord returns the position and the size of stored chunk number i. It
+// walks the index from its start.
+func (s *Scope) ChunkRecord(ds ID, rank, i int) (offset []uint64, size uint64) {
 	var mask C.uint
 	var address C.haddr_t
-	var size C.hsize_t
-	offset, space := make([]uint64, MaxRank+1), s.SpaceOf(ds)
+	var stored C.hsize_t
+	offset = make([]uint64, MaxRank+1)
+	space := s.SpaceOf(ds)
 	s.call(func() C.int {
-		return C.h5f_H5Dget_chunk_info(C.hid_t(ds), C.hid_t(space), C.hsize_t(i), (*C.hsize_t)(&offset[0]), &mask, &address, &size)
+		return C.h5f_H5Dget_chunk_info(C.hid_t(ds), C.hid_t(space), C.hsize_t(i), (*C.hsize_t)(&offset[0]), &mask, &address, &stored)
 	})
-	return offset[:rank]
+	return offset[:rank], uint64(stored)
 }
 
-// ListsChunks reports whether the library has what ChunkOffsets needs. Some
+// ListsChunks reports whether the library has what ChunkRecords needs. Some
 // earlier versions have the function, with other units.
-func (l *Library) ListsChunks() bool {
-	return C.h5f_lib.H5Dchunk_iter != nil && slices.Compare(l.Version[:], []int{1, 14, 1}) >= 0
+func (s *Scope) ListsChunks() bool {
+	version := bound.Load().Version
+	return C.h5f_lib.H5Dchunk_iter != nil && slices.Compare(version[:], []int{1, 14, 1}) >= 0
 }
 
-// ChunkOffsets returns the positions of the first count stored chunks, back to
-// back, from one walk of the index.
-func (s *Scope) ChunkOffsets(ds ID, rank, count int) []uint64 {
-	offsets := make([]uint64, rank*count)
+// ChunkRecords holds what an index says of its chunks.
+type ChunkRecords struct {
+	rank  int
+	words []uint64 // for each chunk its position, and then its size
+}
+
+// At returns the position and the size of stored chunk number i.
+func (r *ChunkRecords) At(i int) (offset []uint64, size uint64) {
+	record := r.words[i*(r.rank+1):]
+	return record[:r.rank], record[r.rank]
+}
+
+// ChunkRecords reads the records of the first count stored chunks, in one walk
+// of the index. It returns nil if it fails.
+func (s *Scope) ChunkRecords(ds ID, rank, count int) *ChunkRecords {
+	words := make([]uint64, (rank+1)*count)
 	s.call(func() C.int {
-		return C.h5f_list_chunks(C.hid_t(ds), C.size_t(rank), C.size_t(count), (*C.hsize_t)(&offsets[0]))
+		return C.h5f_list_chunks(C.hid_t(ds), C.size_t(rank), C.size_t(count), (*C.hsize_t)(&words[0]))
 	})
-	return offsets
+	if s.err != nil {
+		return nil
+	}
+	return &ChunkRecords{rank: rank, words: words}
 }

@@ -10,7 +10,8 @@ H5F_PRIVATE herr_t h5f_children(hid_t group, uintptr_t handle);
 /* Makes a link access list fail at an external link, before any file is opened. */
 H5F_PRIVATE herr_t h5f_refuse_external(hid_t list);
 
-/* Fills offsets with the positions of the first count stored chunks. It needs H5Dchunk_iter. */
-H5F_PRIVATE herr_t h5f_list_chunks(hid_t dataset, size_t rank, size_t count, hsize_t *offsets);
+/* Fills records with the position and then the size of each of the first count stored chunks.
+ * It needs H5Dchunk_iter. */
+H5F_PRIVATE herr_t h5f_list_chunks(hid_t dataset, size_t rank, size_t count, hsize_t *records);
 
 #endif

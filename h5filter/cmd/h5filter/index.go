@@ -21,19 +21,16 @@ type index struct {
 	// listable says that libhdf5 gives the right position of the i-th chunk, and
 	// listsAll that it gives all of them in one walk.
 	listable, listsAll bool
-	offsets            []uint64
+	offsets            *csrc.ChunkRecords
 }
 
 func newIndex(d *dataset) (*index, error) {
-	lib, err := csrc.Bind()
-	if err != nil {
-		return nil, err
-	}
-	x := &index{dataset: d, listable: true, listsAll: lib.ListsChunks()}
+	x := &index{dataset: d, listable: true}
 	for dim := range d.Shape {
 		x.order = append(x.order, dim)
 	}
 	return x, d.do(func(s *csrc.Scope) {
+		x.listsAll = s.ListsChunks()
 		if dim := slices.Index(d.MaxShape, csrc.Unlimited); dim > 0 && s.ExtensibleIndex(d.id) {
 			x.order, x.listable = slices.Insert(slices.Delete(x.order, dim, dim+1), 0, dim), false
 		}
@@ -107,13 +104,15 @@ func (x *index) listed(i int) ([]int, error) {
 	var offset []uint64
 	err := x.do(func(s *csrc.Scope) {
 		if !x.listsAll {
-			offset = s.ChunkOffset(x.id, rank, i)
+			offset, _ = s.ChunkRecord(x.id, rank, i)
 			return
 		}
 		if x.offsets == nil {
-			x.offsets = s.ChunkOffsets(x.id, rank, x.storedChunks)
+			x.offsets = s.ChunkRecords(x.id, rank, x.storedChunks)
 		}
-		offset = x.offsets[i*rank:][:rank]
+		if x.offsets != nil {
+			offset, _ = x.offsets.At(i)
+		}
 	})
 	if err != nil {
 		return nil, err

@@ -1,0 +1,220 @@
+package hdf
+
+import (
+	"context"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/h5filter/h5go/csrc"
+	"github.com/h5filter/h5go/internal/codec"
+)
+
+const (
+	// stepsPerLookup is about how many chunks libhdf5 walks past in the time that
+	// it takes to look up one position.
+	stepsPerLookup = 256
+	// leastLookups are always worth trying before a walk.
+	leastLookups = 4
+)
+
+// An Index finds the chunks that a dataset stores. libhdf5 offers two ways, and
+// each can be ruinous alone: looking up every position takes as long as the shape
+// is large, and before 1.14 asking for the i-th chunk walks past all earlier ones.
+//
+// Its methods call libhdf5 in Scopes of their own, so the dataset must stay open.
+type Index struct {
+	id           csrc.ID
+	shape, chunk []int
+	count        int
+
+	// order has the dimensions from the slowest to the fastest, as the file's index does.
+	order []int
+	// listable says that libhdf5 gives the right position of the i-th chunk, and
+	// listsAll that it gives all of them in one walk.
+	listable, listsAll bool
+	records            *csrc.ChunkRecords // from that walk
+}
+
+// NewIndex counts the stored chunks of a chunked dataset, which d describes.
+func NewIndex(s *csrc.Scope, ds csrc.ID, d *Dataset) *Index {
+	x := &Index{id: ds, shape: d.Shape, chunk: d.Chunk, listable: true, listsAll: s.ListsChunks()}
+	x.count = s.CountChunks(ds)
+
+	slowest := 0
+	unlimited := slices.Index(d.MaxShape, csrc.Unlimited)
+	if unlimited > 0 && s.ExtensibleIndex(ds) {
+		slowest = unlimited
+		x.listable = false
+	}
+	x.order = []int{slowest}
+	for dim := range d.Shape {
+		if dim != slowest {
+			x.order = append(x.order, dim)
+		}
+	}
+	return x
+}
+
+// Len returns the number of chunks that were stored when the Index was made.
+func (x *Index) Len() int { return x.count }
+
+// All yields the position of each stored chunk's first element, in the order of
+// the file's index. The caller may keep the slices. An error is the last item.
+func (x *Index) All(ctx context.Context) iter.Seq2[[]int, error] {
+	return func(yield func([]int, error) bool) {
+		next := x.origin()
+		for i := range x.count {
+			at, err := x.find(ctx, i, next)
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			next = x.advance(slices.Clone(at))
+			if !yield(at, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Pick returns the positions of the chunks with the given numbers, which ascend.
+func (x *Index) Pick(ctx context.Context, numbers []int) ([][]int, error) {
+	if !x.listable {
+		return x.pickFromAll(ctx, numbers)
+	}
+	var picked [][]int
+	for _, i := range numbers {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		at, err := x.listed(i)
+		if err != nil {
+			return nil, err
+		}
+		picked = append(picked, at)
+	}
+	return picked, nil
+}
+
+func (x *Index) pickFromAll(ctx context.Context, numbers []int) ([][]int, error) {
+	var picked [][]int
+	i := 0
+	for at, err := range x.All(ctx) {
+		if err != nil || len(picked) == len(numbers) {
+			return picked, err
+		}
+		if i == numbers[len(picked)] {
+			picked = append(picked, at)
+		}
+		i++
+	}
+	return picked, nil
+}
+
+// find returns the position of chunk i, which is not before from. It tries
+// positions for about as long as asking the index would take, and then asks.
+func (x *Index) find(ctx context.Context, i int, from []int) ([]int, error) {
+	for range x.lookupsFor(i) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		if from == nil {
+			break
+		}
+		stored, err := x.has(from)
+		if stored || err != nil {
+			// A position that cannot be looked up is for the chunk's reader to report.
+			return from, nil
+		}
+		from = x.advance(from)
+	}
+	if x.listable {
+		at, err := x.listed(i)
+		if err != nil {
+			return nil, err
+		}
+		if from != nil && slices.Compare(at, from) >= 0 {
+			return at, nil
+		}
+	}
+	return nil, codec.Corruptf("the index has %d chunks, and only %d can be found", x.count, i)
+}
+
+// lookupsFor returns how many positions to try in search of chunk i.
+func (x *Index) lookupsFor(i int) int {
+	switch {
+	case !x.listable:
+		// Such an index is an array with a place for every position up to the
+		// last chunk, so libhdf5's own walk visits as many.
+		return math.MaxInt
+	case x.listsAll:
+		return leastLookups
+	default:
+		return leastLookups + i/stepsPerLookup
+	}
+}
+
+// origin returns the first position, or nil if the dataset has no element: some
+// libraries crash when they look up a position outside the shape.
+func (x *Index) origin() []int {
+	if slices.Contains(x.shape, 0) {
+		return nil
+	}
+	return make([]int, len(x.shape))
+}
+
+// advance moves at to the next position, and returns nil after the last.
+func (x *Index) advance(at []int) []int {
+	for _, dim := range slices.Backward(x.order) {
+		if x.shape[dim]-at[dim] > x.chunk[dim] {
+			at[dim] += x.chunk[dim]
+			return at
+		}
+		at[dim] = 0
+	}
+	return nil
+}
+
+func (x *Index) has(at []int) (stored bool, err error) {
+	err = csrc.Do(func(s *csrc.Scope) error {
+		stored = s.HasChunk(x.id, at)
+		return nil
+	})
+	return stored, err
+}
+
+// listed returns the position that the file's index has for chunk i.
+func (x *Index) listed(i int) ([]int, error) {
+	offset, _, err := x.record(i)
+	if err != nil {
+		return nil, err
+	}
+	at := make([]int, len(offset))
+	for dim, n := range offset {
+		if n >= uint64(x.shape[dim]) {
+			return nil, codec.Corruptf("the index has a chunk at %v, outside the shape %v", offset, x.shape)
+		}
+		at[dim] = int(n)
+	}
+	return at, nil
+}
+
+// record returns the position and the size that the file's index has for chunk i.
+func (x *Index) record(i int) (offset []uint64, size uint64, err error) {
+	rank := len(x.shape)
+	err = csrc.Do(func(s *csrc.Scope) error {
+		if !x.listsAll {
+			offset, size = s.ChunkRecord(x.id, rank, i)
+			return nil
+		}
+		if x.records == nil {
+			x.records = s.ChunkRecords(x.id, rank, x.count)
+		}
+		if x.records != nil {
+			offset, size = x.records.At(i)
+		}
+		return nil
+	})
+	return offset, size, err
+}
