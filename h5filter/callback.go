@@ -7,7 +7,6 @@ import (
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/hdf"
 	"github.com/h5filter/h5go/internal/pipeline"
 )
 
@@ -51,44 +50,34 @@ func runCallback(c *codec.Codec, call csrc.Callback) error {
 // optional filter. It runs once for each of the filter's places in the pipeline.
 func setLocal(c *codec.Codec, s *csrc.Scope, list, datatype, space csrc.ID) {
 	chunk, _ := s.Extent(space)
-	facts := hdf.Facts(s, list, datatype, chunk)
-	if limit := codec.Limit(); facts.ChunkBytes > limit {
+	facts := datasetFacts(s, list, datatype, chunk)
+	limit := codec.Limit()
+	if facts.ChunkBytes > limit {
 		s.Fail(codec.TooLarge(uint64(facts.ChunkBytes), limit))
 	}
-	if c.Setup == nil {
-		return
-	}
 	filters := s.Filters(list)
-	if c.Input == codec.WholeElements && s.Err() == nil {
-		s.Fail(checkWholeElements(c, filters, facts))
-	}
-	entries := slices.DeleteFunc(filters, func(f csrc.Filter) bool { return f.ID != c.ID })
-	for i, entry := range entries {
-		if s.Err() != nil {
-			return
+	first := slices.IndexFunc(filters, func(f csrc.Filter) bool { return f.ID == c.ID })
+	for i, entry := range filters {
+		if entry.ID != c.ID {
+			continue
 		}
+		s.Fail(pipeline.CheckInput(c, filters, i, facts.Type.Size))
+		if s.Err() != nil || c.Setup == nil {
+			continue
+		}
+		facts.Optional = entry.Optional
 		params, err := runSetup(c, facts, entry)
 		switch {
 		case err != nil:
 			s.Fail(err)
 		case slices.Equal(params, entry.Params):
-		case i > 0:
+		case i > first:
 			s.Fail(codec.Unsupportedf("the filter stands twice in the pipeline, and libhdf5 lets Setup change only the first"))
 		default:
 			entry.Params = params
 			s.ModifyFilter(list, entry)
 		}
 	}
-}
-
-// checkWholeElements refuses a pipeline in which the filter would fail on every chunk.
-func checkWholeElements(c *codec.Codec, filters []csrc.Filter, facts codec.Dataset) error {
-	for i, f := range filters {
-		if size := pipeline.InputSize(filters, i, 0, facts.ChunkBytes); f.ID == c.ID && !f.Optional && size%facts.Type.Size != 0 {
-			return codec.Unsupportedf("it needs whole elements of %d bytes, and would get %d bytes; put the checksum after it", facts.Type.Size, size)
-		}
-	}
-	return nil
 }
 
 func runSetup(c *codec.Codec, facts codec.Dataset, entry csrc.Filter) (params []uint32, err error) {

@@ -21,9 +21,10 @@ type Chunk struct {
 
 // chunkCall ties a Chunk to the memory of its call.
 type chunkCall struct {
-	mu    sync.Mutex
-	out   codec.Output // nil once the Func has returned
-	limit int
+	mu       sync.Mutex
+	out      codec.Output // nil once the Func has returned
+	limit    int
+	expected int
 }
 
 // Alloc returns n zeroed bytes, which are freed when the Func returns. Returning
@@ -65,6 +66,16 @@ func (c *Chunk) Limit() int {
 	return c.call.limit
 }
 
+// Expected returns the length that a decoder's result must have, or 0 where that
+// is unknown. Package h5io knows it for a filter with only shuffles and checksums
+// before it. libhdf5 never tells, so a filter that needs the length must store it.
+func (c *Chunk) Expected() int {
+	if c.call == nil {
+		return 0
+	}
+	return c.call.expected
+}
+
 // chunkWith is a Chunk and all that it points to, in one allocation. It is never
 // reused, so a Chunk that a Func has kept cannot reach a later call's memory.
 type chunkWith[Params any] struct {
@@ -95,7 +106,8 @@ func (f Func) internal() codec.Func {
 	return func(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 		c := newChunk(params)
 		call := c.call
-		c.Data, call.out, call.limit = src, out, out.Limit()
+		c.Data = src
+		call.out, call.limit, call.expected = out, out.Limit(), out.Expected()
 		defer func() {
 			call.mu.Lock()
 			defer call.mu.Unlock()
@@ -125,4 +137,6 @@ func (o chunkOutput) Get(n int) ([]byte, error) {
 	return o.allocate(n) // an encoder's worst case may be past the limit
 }
 
+// Expected is unknown, since the user's Func that calls a built-in one may go on
+// to change the length.
 func (chunkOutput) Expected() int { return 0 }

@@ -27,7 +27,35 @@ type Filter struct {
 	// ParseOptions, if set, turns the key=value options of a [Parse] spec into
 	// parameters. Keys are in lower case. A bare name gives it an empty map.
 	ParseOptions func(options map[string]string) ([]uint32, error)
+	// Input is what Encode needs. A dataset whose pipeline cannot give it is
+	// refused when it is created.
+	Input Input
+	// Lossy reports whether, with these parameters, Decode gives only an
+	// approximation of what Encode got. Nil means never. It may be asked about a
+	// Stage's parameters as well as about those that Setup returned. Most lossy
+	// filters also need Input to be Values.
+	Lossy func(params []uint32) bool
+	// FormatOptions, if set, is the inverse of ParseOptions: "bound=0.01,mode=abs".
+	// [Stage.String] uses its answer where ParseOptions turns that back into the
+	// same parameters.
+	FormatOptions func(params []uint32) string
+	// Usage lists the named options on one line: "level=1..9 (default 9)".
+	Usage string
 }
+
+// Input is what a filter's Encode needs of the bytes that it gets.
+type Input int
+
+const (
+	// AnyBytes lets the filter stand anywhere in a pipeline.
+	AnyBytes Input = iota
+	// WholeElements needs a length that is a multiple of the element's size, as
+	// Bitshuffle does. A shuffle may come before the filter, and a compressor may
+	// not. A filter that this module does not know is trusted to keep the length.
+	WholeElements
+	// Values needs the chunk's own elements, so no stage may come before the filter.
+	Values
+)
 
 // A Func returns the transformed bytes: c.Data edited in place, a slice from
 // c.Alloc, any part of those, or any Go slice. An empty result is a failure.
@@ -63,28 +91,7 @@ func Lookup(id ID) (Filter, bool) {
 	if c == nil {
 		return Filter{}, false
 	}
-	if f, ok := c.Source.(Filter); ok {
-		return f, true
-	}
-	f := Filter{ID: id, Name: c.Name, Encode: publicFunc(c.Encode, false), Decode: publicFunc(c.Decode, true), ParseOptions: c.Parse}
-	if c.Setup != nil {
-		f.Setup = func(ds DatasetInfo, params []uint32) ([]uint32, error) {
-			facts, err := ds.internal()
-			if err != nil {
-				return nil, err
-			}
-			return c.Setup(facts, params)
-		}
-	}
-	return f, true
-}
-
-func (f Filter) codec() *codec.Codec {
-	c := &codec.Codec{ID: uint16(f.ID), Name: f.Name, Encode: f.Encode.internal(), Decode: f.Decode.internal(), Parse: f.ParseOptions, Source: f}
-	if f.Setup != nil {
-		c.Setup = func(ds codec.Dataset, params []uint32) ([]uint32, error) { return f.Setup(publicInfo(ds), params) }
-	}
-	return c
+	return publicFilter(c), true
 }
 
 // RunEncode runs Encode outside libhdf5, with a callback's copy and guards, and

@@ -20,6 +20,12 @@ type DatasetInfo struct {
 	// Fill is the fill value: one element in the file's byte order, with zeroed
 	// padding. It is nil if the type holds variable-length data or references.
 	Fill []byte
+	// FillSet says that the dataset's creator chose Fill. Otherwise Fill is zero,
+	// and stands for nothing: netCDF's nccopy, for one, sets no fill value.
+	FillSet bool
+	// Optional says that the stage being set up is optional, so libhdf5 would
+	// store a chunk without the filter if Encode failed. [Describe] leaves it false.
+	Optional bool
 }
 
 // Type describes an HDF5 datatype.
@@ -31,6 +37,9 @@ type Type struct {
 	Members []Member         // of a compound
 	Dims    []int            // of an array
 	Elem    *Type            // of an array, enum, sequence or complex number
+	// Precision is the number of bits that an integer, float or bitfield uses: 12
+	// for a 12-bit sample in two bytes. It is 0 for the other classes.
+	Precision int
 }
 
 // Member is one member of a compound type.
@@ -72,7 +81,7 @@ func Describe(ds Handle) (DatasetInfo, error) {
 	err := csrc.Do(func(s *csrc.Scope) error {
 		id := hdf.ID(s, ds, csrc.Dataset)
 		list := s.ListOf(id)
-		info = publicInfo(hdf.Facts(s, list, s.TypeOf(id), s.Storage(list).Chunk))
+		info = publicInfo(datasetFacts(s, list, s.TypeOf(id), s.Storage(list).Chunk))
 		return nil
 	})
 	if err != nil {
@@ -89,17 +98,39 @@ func ZeroPadding[T any](elements []T) {
 	padding.OfGo(reflect.TypeFor[T]()).Zero(gotype.Bytes(elements))
 }
 
+// datasetFacts returns what Setup is told about a dataset.
+func datasetFacts(s *csrc.Scope, list, datatype csrc.ID, chunk []int) codec.Dataset {
+	facts := hdf.Facts(s, list, datatype, chunk)
+	facts.FillSet = !facts.Type.Variable && s.Err() == nil && s.Fill(list, datatype) != nil
+	return facts
+}
+
 func publicInfo(ds codec.Dataset) DatasetInfo {
-	return DatasetInfo{Chunk: slices.Clone(ds.Chunk), Type: publicType(ds.Type), Fill: slices.Clone(ds.Fill)}
+	return DatasetInfo{
+		Chunk:    slices.Clone(ds.Chunk),
+		Type:     publicType(ds.Type),
+		Fill:     slices.Clone(ds.Fill),
+		FillSet:  ds.FillSet,
+		Optional: ds.Optional,
+	}
 }
 
 func (ds DatasetInfo) internal() (codec.Dataset, error) {
 	size, err := grid.Bytes(ds.Chunk, ds.Type.Size)
-	return codec.Dataset{Chunk: ds.Chunk, ChunkBytes: size, Type: ds.Type.internal(), Fill: ds.Fill}, err
+	facts := codec.Dataset{
+		Chunk:      ds.Chunk,
+		ChunkBytes: size,
+		Type:       ds.Type.internal(),
+		Fill:       ds.Fill,
+		FillSet:    ds.FillSet,
+		Optional:   ds.Optional,
+	}
+	return facts, err
 }
 
 func publicType(t codec.Type) Type {
 	out := Type{Class: Class(t.Class), Size: t.Size, Order: binary.LittleEndian, Signed: t.Signed, Dims: slices.Clone(t.Dims)}
+	out.Precision = t.Precision
 	if t.BigEndian {
 		out.Order = binary.BigEndian
 	}
@@ -114,6 +145,10 @@ func publicType(t codec.Type) Type {
 
 func (t Type) internal() codec.Type {
 	out := codec.Type{Class: codec.Class(t.Class), Size: t.Size, BigEndian: t.Order == binary.BigEndian, Signed: t.Signed, Dims: t.Dims}
+	out.Precision = t.Precision
+	if t.Precision == 0 && (t.Class == ClassInteger || t.Class == ClassFloat || t.Class == ClassBitfield) {
+		out.Precision = 8 * t.Size // a literal may leave it out
+	}
 	if t.Elem != nil {
 		out.Elem = new(t.Elem.internal())
 	}

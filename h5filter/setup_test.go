@@ -37,10 +37,10 @@ func TestSetupGetsTheFacts(t *testing.T) {
 	}}
 	ds := spec.Create(t, file, "d")
 
-	float := h5filter.Type{Class: h5filter.ClassFloat, Size: 4, Order: binary.LittleEndian, Signed: true}
-	want := h5filter.DatasetInfo{Chunk: []int{3, 4}, Fill: []byte{1, 2, 0, 0, 3, 4, 5, 6, 7, 8, 9, 10}, Type: h5filter.Type{
+	float := h5filter.Type{Class: h5filter.ClassFloat, Size: 4, Order: binary.LittleEndian, Signed: true, Precision: 32}
+	want := h5filter.DatasetInfo{Chunk: []int{3, 4}, Fill: []byte{1, 2, 0, 0, 3, 4, 5, 6, 7, 8, 9, 10}, FillSet: true, Type: h5filter.Type{
 		Class: h5filter.ClassCompound, Size: 12, Order: binary.LittleEndian, Members: []h5filter.Member{
-			{"né", 0, h5filter.Type{Class: h5filter.ClassInteger, Size: 2, Order: binary.BigEndian, Signed: true}},
+			{"né", 0, h5filter.Type{Class: h5filter.ClassInteger, Size: 2, Order: binary.BigEndian, Signed: true, Precision: 16}},
 			{"v", 4, h5filter.Type{Class: h5filter.ClassArray, Size: 8, Order: binary.LittleEndian, Signed: true, Dims: []int{2}, Elem: &float}},
 		}}}
 	described, err := h5filter.Describe(ds)

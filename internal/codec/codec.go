@@ -29,6 +29,8 @@ type Dataset struct {
 	ChunkBytes int
 	Type       Type
 	Fill       []byte // one element; nil for a type that is Variable
+	FillSet    bool   // the creator chose Fill; otherwise it is zero
+	Optional   bool   // the stage that is being set up is optional
 }
 
 // Input is what an encoder needs of the bytes that it gets.

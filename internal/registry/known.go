@@ -30,26 +30,39 @@ const (
 type known struct {
 	id    uint16
 	names []string // the usual one first
-	ours  bool     // the module has a package of that name
+	pkg   string   // the module's package that registers it, if there is one
+	// keepsElements is false for a compressor, whose output has any length.
+	keepsElements bool
 }
 
 // Where one name holds another, the longer comes first.
 var knownFilters = []known{
-	{Deflate, []string{"deflate", "gzip", "zlib"}, false},
-	{Shuffle, []string{"shuffle"}, false},
-	{Fletcher32, []string{"fletcher32"}, false},
-	{Szip, []string{"szip"}, false},
-	{Nbit, []string{"nbit"}, false},
-	{ScaleOffset, []string{"scaleoffset"}, false},
-	{305, []string{"lzo"}, false},
-	{307, []string{"bzip2"}, true},
-	{32026, []string{"blosc2"}, false},
-	{blosc, []string{"blosc"}, true},
-	{bitshuffle, []string{"bitshuffle"}, true},
-	{lzf, []string{"lzf"}, true},
-	{32004, []string{"lz4"}, true},
-	{32013, []string{"zfp"}, false},
-	{32015, []string{"zstd", "zstandard"}, true},
+	{id: Deflate, names: []string{"deflate", "gzip", "zlib"}},
+	{id: Shuffle, names: []string{"shuffle"}, keepsElements: true},
+	{id: Fletcher32, names: []string{"fletcher32"}, keepsElements: true},
+	{id: Szip, names: []string{"szip"}},
+	{id: Nbit, names: []string{"nbit"}},
+	{id: ScaleOffset, names: []string{"scaleoffset"}},
+	{id: 305, names: []string{"lzo"}, pkg: "lzo"},
+	{id: 307, names: []string{"bzip2"}, pkg: "bzip2"},
+	{id: 32026, names: []string{"blosc2"}, pkg: "blosc2"},
+	{id: blosc, names: []string{"blosc"}, pkg: "blosc"},
+	// Bitshuffle compresses or not, as its parameters say.
+	{id: bitshuffle, names: []string{"bitshuffle"}, pkg: "bitshuffle", keepsElements: true},
+	{id: lzf, names: []string{"lzf"}, pkg: "lzf"},
+	{id: 32004, names: []string{"lz4"}, pkg: "lz4"},
+	{id: 32013, names: []string{"zfp"}, pkg: "zfp"},
+	{id: 32015, names: []string{"zstd", "zstandard"}, pkg: "zstd"},
+	{id: 32020, names: []string{"vbz"}, pkg: "vbz"},
+	{id: 32022, names: []string{"bitgroom"}, pkg: "rounding", keepsElements: true},
+	{id: 32023, names: []string{"granularbitround", "granular bitround"}, pkg: "rounding", keepsElements: true},
+	{id: 32032, names: []string{"bitround"}, pkg: "rounding", keepsElements: true},
+}
+
+// Compresses reports whether a filter is a well-known compressor.
+func Compresses(id uint16) bool {
+	k, ok := findKnown(func(k known) bool { return k.id == id })
+	return ok && !k.keepsElements
 }
 
 func findKnown(match func(known) bool) (known, bool) {
@@ -96,8 +109,8 @@ func Name(id uint16, fallback string) string {
 func Missing(id uint16) error {
 	k, _ := findKnown(func(k known) bool { return k.id == id })
 	switch {
-	case k.ours:
-		return fmt.Errorf(`%w: add import _ "github.com/h5filter/h5go/h5filter/%s"`, codec.ErrUnknownFilter, k.names[0])
+	case k.pkg != "":
+		return fmt.Errorf(`%w: add import _ "github.com/h5filter/h5go/h5filter/%s"`, codec.ErrUnknownFilter, k.pkg)
 	case id != 0 && id < firstUserID:
 		return fmt.Errorf("%w: this libhdf5 was built without it", codec.ErrUnknownFilter)
 	}

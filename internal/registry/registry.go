@@ -63,6 +63,8 @@ func validate(c *codec.Codec) error {
 	switch {
 	case c.ID < firstUserID:
 		return fmt.Errorf("ids below %d are libhdf5's own; 32768 to 65535 are for private use", firstUserID)
+	case c.Input < codec.AnyBytes || c.Input > codec.Values:
+		return fmt.Errorf("its Input is %d, not AnyBytes, WholeElements or Values", c.Input)
 	case c.Decode == nil:
 		return errors.New("it has no Decode function")
 	case strings.Trim(c.Name, "0123456789") == "" || len(c.Name) > csrc.MaxName || strings.ContainsFunc(c.Name, separates):
