@@ -21,7 +21,11 @@ void h5f_call_free(h5f_call *call) {
     h5f_release(call, 0);
 }
 
-unsigned char *h5f_input_block(h5f_call *call, size_t size) { return call->copy = h5f_allocate(size, 0); }
+unsigned char *h5f_input_block(h5f_call *call, size_t size) {
+    call->copy = h5f_allocate(size, 0);
+    call->copy_size = size;
+    return call->copy;
+}
 
 unsigned char *h5f_call_allocate(h5f_call *call, size_t size, bool zeroed) {
     /* On any other thread libhdf5's allocator would wait for the callback to end. */

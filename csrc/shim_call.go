@@ -58,6 +58,20 @@ func (c Call) Allocate(n int, zeroed bool) ([]byte, error) {
 	return unsafe.Slice((*byte)(data), n), nil
 }
 
+// Holds reports whether data starts in memory that is freed when the call ends.
+func (c Call) Holds(data []byte) bool {
+	within := func(block *C.uchar, size C.size_t) bool {
+		offset := uintptr(unsafe.Pointer(bytePointer(data))) - uintptr(unsafe.Pointer(block))
+		return offset < uintptr(size)
+	}
+	for block := c.c.blocks; block != nil; block = block.next {
+		if within(block.data, block.size) {
+			return true
+		}
+	}
+	return within(c.c.copy, c.c.copy_size)
+}
+
 // A Callback is a Call that libhdf5 made.
 type Callback struct{ Call }
 

@@ -15,7 +15,8 @@ typedef struct h5f_block {
 
 typedef struct {
     unsigned char *copy; /* the filter's private input */
-    h5f_block *blocks;   /* what it has allocated */
+    size_t copy_size;
+    h5f_block *blocks; /* what it has allocated */
     size_t limit, expected;
     bool decoding;
 

@@ -49,8 +49,8 @@ func (c *Chunk) allocate(n int) ([]byte, error) {
 	switch out := c.call.out.(type) {
 	case nil:
 		return nil, errors.New("h5filter: Alloc on a Chunk whose Func has returned")
-	case pipeline.CallOutput:
-		return out.Allocate(n, true)
+	case pipeline.Zeroer:
+		return out.Zeroed(n)
 	default:
 		data, err := out.Get(n)
 		clear(data)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"runtime/debug"
 
-	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/internal/codec"
 )
 
@@ -50,52 +49,15 @@ func wrongLength(got, want int) error {
 	return codec.Corruptf("the chunk decodes to %d bytes, not %d", got, want)
 }
 
-// CallOutput is the codec.Output whose memory belongs to a csrc.Call.
-type CallOutput struct{ csrc.Call }
-
-// Get implements codec.Output.
-func (o CallOutput) Get(n int) ([]byte, error) {
-	if n < 0 || n > o.Limit() && o.Decoding() {
-		return nil, codec.TooLarge(uint64(n), o.Limit())
-	}
-	return o.Allocate(n, false)
-}
-
-// Isolate runs f outside libhdf5 as a callback would run it: guarded, on a
-// fresh malloc copy of src. use gets the result, which is freed afterwards.
-func Isolate(f codec.Func, decoding bool, limit, expected int, src []byte, params []uint32, use func([]byte) error) error {
-	if len(src) > limit {
-		return codec.TooLarge(uint64(len(src)), limit)
-	}
-	call, err := csrc.NewCall(decoding, expected)
-	if err != nil {
-		return err
-	}
-	defer call.End()
-	call.SetLimit(limit)
-	data, err := call.CopyIn(src)
-	if err != nil {
-		return err
-	}
-	result, err := Guard(f, CallOutput{call}, data, params)
-	if err != nil {
-		return err
-	}
-	return use(result)
-}
-
 // prepare guards a built-in filter, which works on the engine's own buffers,
 // and isolates a user's.
 func prepare(c *codec.Codec, f codec.Func, decoding bool) codec.Func {
 	if c.Source == nil {
-		return func(out codec.Output, src []byte, params []uint32) ([]byte, error) { return Guard(f, out, src, params) }
+		return func(out codec.Output, src []byte, params []uint32) ([]byte, error) {
+			return Guard(f, out, src, params)
+		}
 	}
-	return func(out codec.Output, src []byte, params []uint32) (dst []byte, err error) {
-		err = Isolate(f, decoding, out.Limit(), out.Expected(), src, params, func(result []byte) (err error) {
-			dst, err = out.Get(len(result))
-			copy(dst, result)
-			return err
-		})
-		return dst, err
+	return func(out codec.Output, src []byte, params []uint32) ([]byte, error) {
+		return runIsolated(f, decoding, out, src, params)
 	}
 }

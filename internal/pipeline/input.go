@@ -24,6 +24,15 @@ func CheckInput(c *codec.Codec, filters []csrc.Filter, i, elemSize int) error {
 	return nil
 }
 
+// checkPlace returns an error if filters[i] needs values and is not the first.
+func checkPlace(filters []csrc.Filter, i int) error {
+	c := registry.Lookup(filters[i].ID)
+	if c == nil || c.Input != codec.Values {
+		return nil
+	}
+	return checkValues(filters[:i])
+}
+
 func checkValues(before []csrc.Filter) error {
 	if len(before) == 0 {
 		return nil

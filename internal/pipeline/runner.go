@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/h5filter/h5go/internal/codec"
 )
@@ -12,6 +13,10 @@ type Runner struct {
 	Spreader codec.Spreader
 
 	buffers []codec.Buffer
+	// loans are the C memory of users' filters. It lasts to the end of a call, so
+	// that the next stage reads a result where it lies.
+	loans   []codec.Loan
+	rescued []byte
 }
 
 func (r *Runner) buffer(i int) *codec.Buffer {
@@ -19,7 +24,31 @@ func (r *Runner) buffer(i int) *codec.Buffer {
 		r.buffers = append(r.buffers, codec.Buffer{})
 	}
 	r.buffers[i].Blocks = codec.Blocks{Spreader: r.Spreader}
+	r.buffers[i].Loans = &r.loans
 	return &r.buffers[i]
+}
+
+// rescue returns a call's result in memory that outlasts the loans. It uses dest,
+// which is nil or as long as the result, if it has to copy.
+func (r *Runner) rescue(result, dest []byte) []byte {
+	borrowed := slices.ContainsFunc(r.loans, func(l codec.Loan) bool { return l.Holds(result) })
+	if !borrowed {
+		return result
+	}
+	if dest != nil {
+		copy(dest, result)
+		return dest
+	}
+	r.rescued = append(r.rescued[:0], result...)
+	return r.rescued
+}
+
+func (r *Runner) endLoans() {
+	for _, loan := range r.loans {
+		loan.End()
+	}
+	clear(r.loans)
+	r.loans = r.loans[:0]
 }
 
 // Encoded is a chunk as it is stored.
@@ -32,9 +61,14 @@ type Encoded struct {
 
 // Encode runs the filters from number first on. It does not change data.
 func (r *Runner) Encode(p *Pipeline, data []byte, first int) (Encoded, error) {
+	defer r.endLoans()
 	chunk := Encoded{Data: data}
 	for i := first; i < len(p.steps); i++ {
 		f := p.filters[i]
+		// Creation checks this too, but another program may have made the dataset.
+		if err := checkPlace(p.filters, i); err != nil {
+			return Encoded{}, &Error{"encode", f, err}
+		}
 		result, err := r.buffer(i).Encode(p.steps[i].encode, chunk.Data, f.Params, p.limit)
 		switch {
 		case err == nil:
@@ -47,6 +81,7 @@ func (r *Runner) Encode(p *Pipeline, data []byte, first int) (Encoded, error) {
 		}
 		chunk.Mask |= 1 << i
 	}
+	chunk.Data = r.rescue(chunk.Data, nil)
 	return chunk, nil
 }
 
@@ -54,6 +89,7 @@ func (r *Runner) Encode(p *Pipeline, data []byte, first int) (Encoded, error) {
 // first, which is 0, or 1 where Shuffles. The result has the chunk's length. If
 // dest is not nil, it has that length too, and the result may be dest itself.
 func (r *Runner) Decode(p *Pipeline, data []byte, mask uint32, first int, dest []byte) ([]byte, error) {
+	defer r.endLoans()
 	for i := len(p.steps) - 1; i >= first; i-- {
 		if mask&(1<<i) != 0 {
 			continue
@@ -71,5 +107,5 @@ func (r *Runner) Decode(p *Pipeline, data []byte, mask uint32, first int, dest [
 	if len(data) != p.chunkBytes {
 		return nil, &Error{"decode", p.filters[0], wrongLength(len(data), p.chunkBytes)}
 	}
-	return data, nil
+	return r.rescue(data, dest), nil
 }

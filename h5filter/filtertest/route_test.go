@@ -1,0 +1,65 @@
+package filtertest_test
+
+import (
+	"math"
+	"math/rand/v2"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/h5filter/h5go/h5filter"
+	"github.com/h5filter/h5go/h5filter/h5io"
+	"github.com/h5filter/h5go/h5filter/lz4"
+	. "github.com/h5filter/h5go/internal/test/h5test"
+)
+
+// BenchmarkPublicRoute runs the same LZ4 as a built-in filter and as an author's,
+// in turns and on one worker, and reports the ratio of their best times. The
+// author's gets a fresh copy of each chunk, and zeroed memory from Alloc.
+func BenchmarkPublicRoute(b *testing.B) {
+	Library(b)
+	public, _ := h5filter.Lookup(lz4.ID)
+	public.ID, public.Name = 40210, "public-lz4"
+	routes := [2]h5filter.Stage{{ID: lz4.ID}, Register(b, public)}
+
+	const chunk = 1 << 19 // elements, so 1 MiB
+	random := rand.New(rand.NewPCG(1, 2))
+	data := make([]uint16, 16*chunk)
+	for i := range data {
+		data[i] = uint16(1000 + 500*math.Sin(float64(i)/3000) + 2*random.NormFloat64())
+	}
+	back := make([]uint16, len(data))
+	file, err := h5io.Create(filepath.Join(b.TempDir(), "f.h5"))
+	OK(b, err)
+	defer file.Close()
+
+	for name, before := range map[string][]h5filter.Stage{"lz4": nil, "shuffle+lz4": {h5filter.Shuffle()}} {
+		var datasets [2]*h5io.Dataset
+		for i, route := range routes {
+			layout := h5io.Layout{Shape: []int{len(data)}, Chunk: []int{chunk}, Stages: append(before, route)}
+			datasets[i], err = h5io.CreateDataset[uint16](file, name+route.String(), layout)
+			OK(b, err)
+			defer datasets[i].Close()
+			OK(b, h5io.Write(b.Context(), datasets[i], data))
+		}
+		b.Run(name+"/write", func(b *testing.B) {
+			compare(b, func(i int) error { return h5io.Write(b.Context(), datasets[i], data, h5io.Workers(1)) })
+		})
+		b.Run(name+"/read", func(b *testing.B) {
+			compare(b, func(i int) error { return h5io.Read(b.Context(), datasets[i], back, h5io.Workers(1)) })
+		})
+	}
+}
+
+func compare(b *testing.B, run func(route int) error) {
+	best := [2]time.Duration{math.MaxInt64, math.MaxInt64}
+	for b.Loop() {
+		for route := range best {
+			start := time.Now()
+			OK(b, run(route))
+			best[route] = min(best[route], time.Since(start))
+		}
+	}
+	b.ReportMetric(float64(best[0]), "ns/op")
+	b.ReportMetric(float64(best[1])/float64(best[0]), "public/built-in")
+}
