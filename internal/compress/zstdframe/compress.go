@@ -6,6 +6,8 @@ import (
 	"weak"
 
 	libzstd "github.com/DataDog/zstd"
+
+	_ "github.com/h5filter/h5go/csrc/hidezstd" // so that other libraries keep their own libzstd
 )
 
 // Bound returns a size that holds the frame for any n bytes.
