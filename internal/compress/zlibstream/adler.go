@@ -2,27 +2,44 @@ package zlibstream
 
 import "encoding/binary"
 
-// adler32 is hash/adler32's Checksum, taking a word at a time. On runs, the
-// checksum is most of the work of both directions.
+const (
+	adlerModulus = 65521
+	adlerGroup   = 128      // the most bytes whose sums stay within 16-bit lanes
+	adlerSpan    = 64 << 10 // bytes between reductions
+)
+
+// adler32 is the checksum of RFC 1950, section 8.2. It is faster than
+// hash/adler32, which on runs would be most of the work of both directions.
 func adler32(data []byte) uint32 {
-	const (
-		modulus = 65521
-		group   = 128     // the longest whose sums stay within 16-bit lanes
-		span    = 1 << 20 // between reductions
-	)
 	a, b := uint64(1), uint64(0)
-	for len(data) >= group {
-		for end := max(len(data)-span, group-1); len(data) > end; data = data[group:] {
-			sum, weighted := groupSums((*[group]byte)(data))
-			a, b = a+sum, b+group*a+weighted
+	for len(data) >= adlerGroup {
+		n := min(len(data)-len(data)%adlerGroup, adlerSpan)
+		var sum, weighted uint64
+		if useKernels {
+			sum, weighted = spanSumsKernel(data[:n])
+		} else {
+			sum, weighted = spanSums(data[:n])
 		}
-		a, b = a%modulus, b%modulus
+		b = (b + uint64(n)*a + weighted) % adlerModulus
+		a = (a + sum) % adlerModulus
+		data = data[n:]
 	}
 	for _, v := range data {
 		a += uint64(v)
 		b += a
 	}
-	return uint32(b%modulus<<16 | a%modulus)
+	return uint32(b%adlerModulus<<16 | a%adlerModulus)
+}
+
+// spanSums returns the sum of some whole groups of bytes, and their sum with
+// weights from len(data) down to 1.
+func spanSums(data []byte) (sum, weighted uint64) {
+	for ; len(data) > 0; data = data[adlerGroup:] {
+		groupSum, groupWeighted := groupSums((*[adlerGroup]byte)(data))
+		weighted += adlerGroup*sum + groupWeighted
+		sum += groupSum
+	}
+	return sum, weighted
 }
 
 // lanes holds, in 16 bits for each place in a word, the sums of the bytes at even
@@ -36,7 +53,7 @@ func (l lanes) add(word []byte) lanes {
 }
 
 // groupSums returns the sum of the bytes, and that with weights from 128 down to 1.
-func groupSums(g *[128]byte) (sum, weighted uint64) {
+func groupSums(g *[adlerGroup]byte) (sum, weighted uint64) {
 	l := lanes{}.add(g[0:]).add(g[8:]).add(g[16:]).add(g[24:]).add(g[32:]).add(g[40:]).add(g[48:]).add(g[56:]).
 		add(g[64:]).add(g[72:]).add(g[80:]).add(g[88:]).add(g[96:]).add(g[104:]).add(g[112:]).add(g[120:])
 	// A product's top lane is the sum of the lanes, each times one of the factor's.

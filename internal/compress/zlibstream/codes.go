@@ -2,13 +2,14 @@ package zlibstream
 
 import "math/bits"
 
-// The kinds of block.
+// The kinds of block (RFC 1951, section 3.2.3).
 const (
 	kindStored = iota
 	kindFixed
 	kindDynamic
 )
 
+// The alphabets and limits of RFC 1951, sections 3.2.5 and 3.2.7.
 const (
 	endOfBlock      = 256
 	firstLength     = 257
@@ -16,6 +17,7 @@ const (
 	distanceSymbols = 30
 	minMatch        = 3
 	maxMatch        = 258
+	maxDistance     = 32 << 10
 	maxCodeLength   = 15
 )
 
@@ -36,6 +38,7 @@ func spans(n, least, perWidth int) []span {
 	return all
 }
 
+// The two tables of RFC 1951, section 3.2.5.
 var (
 	lengthSpans   = [literalSymbols - firstLength]span(append(spans(28, minMatch, 4), span{base: maxMatch}))
 	distanceSpans = [distanceSymbols]span(spans(distanceSymbols, 1, 2))
@@ -48,6 +51,7 @@ type codeLengths struct {
 	distances [distanceSymbols + 2]uint8
 }
 
+// fixedLengths are the codes of RFC 1951, section 3.2.6.
 var fixedLengths = func() (l codeLengths) {
 	for symbol := range l.literals {
 		switch {
@@ -66,7 +70,7 @@ var fixedLengths = func() (l codeLengths) {
 }()
 
 // A dynamic block's header gives the code lengths in a code of its own, whose
-// symbols from repeatLast on stand for runs.
+// symbols from repeatLast on stand for runs (RFC 1951, section 3.2.7).
 const (
 	repeatLast     = 16
 	repeatZero     = 17
@@ -80,13 +84,16 @@ var (
 )
 
 // A canon tells which codes a set of lengths stands for. Those of one length
-// are consecutive, in the order of their symbols.
-type canon struct{ count, first [maxCodeLength + 2]uint32 }
+// are consecutive, in the order of their symbols (RFC 1951, section 3.2.2).
+type canon struct {
+	count [maxCodeLength + 2]uint32 // of the codes of each length
+	first [maxCodeLength + 2]uint32 // the lowest code of each length
+}
 
 func newCanon(lengths []uint8) (c canon) {
 	for _, length := range lengths {
 		if length > 0 {
-			c.count[length&15]++
+			c.count[length&maxCodeLength]++
 		}
 	}
 	for length := 1; length <= maxCodeLength; length++ {
@@ -95,7 +102,10 @@ func newCanon(lengths []uint8) (c canon) {
 	return c
 }
 
-// reversed returns a code's bits in the order of the stream.
+// complete reports whether every string of bits starts with exactly one code.
+func (c *canon) complete() bool { return c.first[maxCodeLength+1] == 1<<(maxCodeLength+1) }
+
+// reversed returns a code's bits in the order of the stream (RFC 1951, section 3.1.1).
 func reversed(code, length uint32) uint32 {
 	return uint32(bits.Reverse16(uint16(code))) >> ((16 - length) & 31)
 }

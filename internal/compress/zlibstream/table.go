@@ -1,60 +1,89 @@
 package zlibstream
 
+// How many bits one look-up takes in.
 const (
-	literalBits  = 12 // how many bits one look-up takes in
-	distanceBits = 8
+	literalBits  = 12
+	distanceBits = 10
 )
 
-// An entry says what the next bits of a stream mean. From the bottom it has the
-// number of bits to drop (8 bits), a count (4), flags (4) and a value (16). The
-// zero entry is for a code that is too long for its table, or not in use.
+// An entry says what the next bits of a stream mean. From the bottom it has:
+//
+//	8 bits   the number of bits to drop from the stream
+//	6 bits   a count
+//	2 bits   the flags isLiteral and isValue
+//	16 bits  a value
+//
+// The zero entry is for a code that is too long for its table, or not in use.
+// The kernel in _gen/inflate.go reads entries too.
 type entry uint32
 
 const (
-	isLiteral entry = 1 << (12 + iota) // the value is count bytes: one or two
-	isValue                            // the bits to drop are count of code, then extra bits to add to the value
-	isEnd
+	dropMask   = 1<<countShift - 1
+	countShift = 8
+	countMask  = 63
+	valueShift = 16
+
+	// isLiteral says that the value is count bytes: one or two, the first one lowest.
+	isLiteral entry = 1 << 14
+	// isValue says that the bits to drop are count bits of code, and then extra
+	// bits to add to the value.
+	isValue entry = 1 << 15
+	// endEntry ends a block. It has neither flag.
+	endEntry entry = 1 << valueShift
 )
 
-const oneCount entry = 1 << 8
+func makeEntry(flag entry, value, count, drop int) entry {
+	return entry(value)<<valueShift | flag | entry(count)<<countShift | entry(drop)
+}
 
-func (e entry) count() int { return int(e >> 8 & 15) }
-func (e entry) value() int { return int(e >> 16) }
+func (e entry) drop() int   { return int(e & dropMask) }
+func (e entry) count() int  { return int(e >> countShift & countMask) }
+func (e entry) value() int  { return int(e >> valueShift) }
+func (e entry) isEnd() bool { return e&^dropMask == endEntry }
 
 // withLength completes a symbol's entry with the length of its code.
 func (e entry) withLength(length int) entry {
 	if e&isValue != 0 {
-		e += entry(length) * oneCount
+		return e + makeEntry(0, 0, length, length)
 	}
-	return e + entry(length)
+	return e + makeEntry(0, 0, 0, length)
 }
 
-func (s span) entry() entry { return entry(s.base)<<16 | isValue | entry(s.extra) }
+// asSecond returns what to add to the entry of a literal, to have the literal e follow it.
+func (e entry) asSecond() entry { return makeEntry(0, e.value()<<8, 1, e.drop()) }
 
-// What the symbols of each code mean.
-var literalEntries, distanceEntries, headerEntries = func() (l [literalSymbols + 2]entry, d [distanceSymbols + 2]entry, h [headerSymbols]entry) {
+func (s span) entry() entry { return makeEntry(isValue, int(s.base), 0, int(s.extra)) }
+
+// What the symbols of each code mean. Those that no stream may use have the zero entry.
+var (
+	literalEntries  [literalSymbols + 2]entry
+	distanceEntries [distanceSymbols + 2]entry
+	headerEntries   [headerSymbols]entry
+)
+
+func init() {
 	for symbol := range endOfBlock {
-		l[symbol] = entry(symbol)<<16 | isLiteral | oneCount
+		literalEntries[symbol] = makeEntry(isLiteral, symbol, 1, 0)
 	}
-	l[endOfBlock] = isEnd
+	literalEntries[endOfBlock] = endEntry
 	for i, s := range lengthSpans {
-		l[firstLength+i] = s.entry()
+		literalEntries[firstLength+i] = s.entry()
 	}
-	for i, s := range distanceSpans {
-		d[i] = s.entry()
+	for symbol, s := range distanceSpans {
+		distanceEntries[symbol] = s.entry()
 	}
-	for i := range h {
-		h[i] = span{base: uint16(i)}.entry()
+	for symbol := range headerEntries {
+		headerEntries[symbol] = makeEntry(isValue, symbol, 0, 0)
 	}
-	return l, d, h
-}()
+}
 
-// A table decodes one Huffman code.
+// A table decodes one Huffman code (RFC 1951, section 3.2.2).
 type table struct {
-	entries [1 << literalBits]entry
+	entries [1 << literalBits]entry // indexed by the next bits of the stream
 	canon
-	start  [maxCodeLength + 2]uint32  // where the symbols of each length begin in sorted
-	sorted [literalSymbols + 2]symbol // by code
+	start    [maxCodeLength + 2]uint32  // where the symbols of each length begin in sorted
+	literals [maxCodeLength + 1]uint32  // how many of them are literals, which come first
+	sorted   [literalSymbols + 2]symbol // by code
 }
 
 type symbol struct {
@@ -70,43 +99,58 @@ func (t *table) build(lengths []uint8, meanings []entry, width int) bool {
 	}
 	// As in zlib, a code may leave room only if it is empty or one single bit.
 	used := t.start[maxCodeLength+1]
-	if t.first[maxCodeLength+1] != 2<<maxCodeLength && (used > 1 || used != t.count[1]) {
+	trivial := used <= 1 && used == t.count[1]
+	if !t.complete() && !trivial {
 		return false
 	}
-	var seen, literals [maxCodeLength + 1]uint32
-	for i, length := range lengths {
-		if length &= 15; length > 0 {
-			rank := seen[length]
-			seen[length]++
-			t.sorted[t.start[length]+rank] = symbol{meanings[i].withLength(int(length)), reversed(t.first[length]+rank, uint32(length))}
-			if meanings[i]&isLiteral != 0 {
-				literals[length]++
-			}
-		}
-	}
+	t.sort(lengths, meanings)
+
 	// A table for one more bit is the last one twice, with the codes of that length.
 	t.entries[0] = 0
 	for length := 1; length <= width; length++ {
-		copy(t.entries[1<<(length-1):], t.entries[:1<<(length-1)])
+		half := 1 << (length - 1)
+		copy(t.entries[half:], t.entries[:half])
 		for _, s := range t.sorted[t.start[length]:t.start[length+1]] {
 			t.entries[s.code%(1<<literalBits)] = s.entry
 		}
 		for first := 1; first < length; first++ {
-			if second := length - first; literals[first] > 0 && literals[second] > 0 {
-				t.addPairs(t.sorted[t.start[first]:][:literals[first]], t.sorted[t.start[second]:][:literals[second]], first)
+			if t.literals[first] > 0 {
+				t.addPairs(first, length-first)
 			}
 		}
 	}
 	return true
 }
 
-// addPairs enters each of the literals seconds after each of firsts, whose codes
-// have the given length.
-func (t *table) addPairs(firsts, seconds []symbol, length int) {
-	for _, b := range seconds {
-		code, more := b.code<<(length&15), b.entry>>16<<24|b.entry&(isLiteral-1)
-		for _, a := range firsts {
-			t.entries[(a.code|code)%(1<<literalBits)] = a.entry + more
+// sort gives each symbol its code and its place in t.sorted.
+func (t *table) sort(lengths []uint8, meanings []entry) {
+	var seen [maxCodeLength + 1]uint32
+	clear(t.literals[:])
+	for i, length := range lengths {
+		length &= maxCodeLength // spares the checks of bounds
+		if length == 0 {
+			continue
+		}
+		rank := seen[length]
+		seen[length]++
+		code := reversed(t.first[length]+rank, uint32(length))
+		t.sorted[t.start[length]+rank] = symbol{meanings[i].withLength(int(length)), code}
+		if meanings[i]&isLiteral != 0 {
+			t.literals[length]++
+		}
+	}
+}
+
+// addPairs enters every pair of literals whose codes have the given lengths, so
+// that one look-up decodes both.
+func (t *table) addPairs(firstLength, secondLength int) {
+	firsts := t.sorted[t.start[firstLength]:][:t.literals[firstLength]]
+	seconds := t.sorted[t.start[secondLength]:][:t.literals[secondLength]]
+	for _, second := range seconds {
+		laterBits := second.code << (firstLength & maxCodeLength)
+		addition := second.entry.asSecond()
+		for _, first := range firsts {
+			t.entries[(first.code|laterBits)%(1<<literalBits)] = first.entry + addition
 		}
 	}
 }
@@ -115,7 +159,8 @@ func (t *table) addPairs(firsts, seconds []symbol, length int) {
 func (t *table) long(word uint64, width int) entry {
 	code := reversed(uint32(word), 16)
 	for length := width + 1; length <= maxCodeLength; length++ {
-		if rank := code>>(16-length) - t.first[length]; rank < t.count[length] {
+		rank := code>>(16-length) - t.first[length]
+		if rank < t.count[length] {
 			return t.sorted[t.start[length]+rank].entry
 		}
 	}

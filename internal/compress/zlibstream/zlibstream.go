@@ -12,6 +12,8 @@ import (
 	"github.com/h5filter/h5go/internal/compress/unsized"
 )
 
+//go:generate go run -C _gen . -out ../kernels_amd64.s
+
 // MaxLevel is the highest level of compression.
 const MaxLevel = 9
 

@@ -1,0 +1,229 @@
+package main
+
+import (
+	"encoding/binary"
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+)
+
+// These repeat table.go, which explains an entry.
+const (
+	literalBits  = 12
+	distanceBits = 10
+	countShift   = 8
+	valueShift   = 16
+	isLiteral    = 1 << 14
+	isValue      = 1 << 15
+)
+
+const (
+	// maxPeriod is the longest distance whose match one shuffle can spread out.
+	maxPeriod = 16
+	// patternSize is the size of a row of the pattern table.
+	patternSize = 2 * vector
+)
+
+// patternTable has a row for each period: the shuffle that repeats a vector's
+// first bytes, and then the length of the whole periods in the result.
+func patternTable() Mem {
+	data := make([]byte, maxPeriod*patternSize)
+	for period := 1; period <= maxPeriod; period++ {
+		row := data[(period-1)*patternSize:]
+		for i := range vector {
+			row[i] = byte(i % period)
+		}
+		binary.LittleEndian.PutUint64(row[vector:], uint64(vector-vector%period))
+	}
+	return byteTable("patterns", data)
+}
+
+// inflater emits the twin of decoder.commonSymbols. Its positions are addresses.
+type inflater struct {
+	word, count, in     register // a bitReader
+	out                 register
+	literals, distances register
+	entry               register // for the next bits in word
+}
+
+func inflateKernel() {
+	patterns := patternTable()
+	TEXT("inflateKernel", NOSPLIT, "func(dst, src *byte, literals, distances *uint32, word uint64, count, next, pos, nextStop, posStop int) "+
+		"(newWord uint64, newCount, newNext, newPos int)")
+	address := func(base, offset string) register {
+		r := load(Param(base))
+		ADDQ(inFrame(Param(offset)), r)
+		return r
+	}
+	inStop, outStop := spill(address("src", "nextStop")), spill(address("dst", "posStop"))
+	f := &inflater{
+		word: load(Param("word")), count: load(Param("count")), in: address("src", "next"), out: address("dst", "pos"),
+		literals: load(Param("literals")), distances: load(Param("distances")), entry: GP64(),
+	}
+	f.refill()
+	f.lookUp()
+
+	// A refill fills all 64 bits of word. A round uses at most 48 before the next
+	// refill, so the next entry can be looked up without waiting for that.
+	nextRound := func() {
+		f.refill()
+		CMPQ(f.in, inStop)
+		JCC(LabelRef("return"))
+		CMPQ(f.out, outStop)
+		JCC(LabelRef("return"))
+		TESTL(U32(isLiteral), f.entry.As32())
+		JEQ(LabelRef("match"))
+		JMP(LabelRef("literals"))
+	}
+	TESTL(U32(isLiteral), f.entry.As32())
+	JEQ(LabelRef("match"))
+
+	Label("literals")
+	for range 3 {
+		f.literal()
+		TESTL(U32(isLiteral), f.entry.As32())
+		JEQ(LabelRef("match_after_literals"))
+	}
+	f.literal()
+	nextRound()
+
+	Label("match_after_literals")
+	f.refill()
+	Label("match")
+	length, distance, from := f.readMatch()
+	copyMatch(patterns, f.out, from, distance, length, nextRound)
+
+	Label("return")
+	SUBQ(inFrame(Param("src")), f.in)
+	SUBQ(inFrame(Param("dst")), f.out)
+	for i, r := range []register{f.word, f.count, f.in, f.out} {
+		Store(r, ReturnIndex(i))
+	}
+	VZEROUPPER()
+	RET()
+}
+
+// refill is bitReader.add.
+func (f *inflater) refill() {
+	fresh, taken := GP64(), clone(f.count)
+	SHLXQ(f.count, Mem{Base: f.in}, fresh)
+	ORQ(fresh, f.word)
+	NOTL(taken.As32())
+	SHRL(U8(3), taken.As32())
+	ANDL(U8(7), taken.As32())
+	ADDQ(taken, f.in)
+	ORL(U8(56), f.count.As32())
+}
+
+func (f *inflater) lookUp() {
+	MOVL(Mem{Base: f.literals, Index: masked(f.word, 1<<literalBits-1), Scale: 4}, f.entry.As32())
+}
+
+// literal writes the one or two bytes of the entry, and looks up the next.
+func (f *inflater) literal() {
+	SHRXQ(f.entry, f.word, f.word)
+	SUBL(f.entry.As32(), f.count.As32())
+	bytes, n := GP64(), GP64()
+	RORXL(U8(valueShift), f.entry.As32(), bytes.As32())
+	RORXL(U8(countShift), f.entry.As32(), n.As32())
+	f.lookUp()
+	MOVW(bytes.As16(), Mem{Base: f.out})
+	ANDL(U8(3), n.As32())
+	ADDQ(n, f.out)
+}
+
+// value is bitReader.value.
+func value(word, entry register) register {
+	extra, codeLength := GP64(), GP64()
+	BZHIQ(entry, word, extra)
+	RORXL(U8(countShift), entry.As32(), codeLength.As32())
+	SHRXQ(codeLength, extra, extra)
+	ADDQ(shifted(entry, valueShift), extra)
+	return extra
+}
+
+// readMatch reads a length and a distance, and looks up the next entry. If they
+// are no valid match, it returns from the kernel with their bits unread.
+func (f *inflater) readMatch() (length, distance, from register) {
+	after, far := GP64(), GP64()
+	SHRXQ(f.entry, f.word, after)
+	MOVL(Mem{Base: f.distances, Index: masked(after, 1<<distanceBits-1), Scale: 4}, far.As32())
+	both := masked(f.entry, isValue)
+	TESTL(far.As32(), both.As32())
+	JEQ(LabelRef("return"))
+	length = value(f.word, f.entry)
+	distance = value(after, far)
+	from = minus(f.out, distance)
+	CMPQ(from, inFrame(Param("dst")))
+	JLT(LabelRef("return"))
+	SHRXQ(far, after, f.word)
+	SUBL(f.entry.As32(), f.count.As32())
+	SUBL(far.As32(), f.count.As32())
+	f.lookUp()
+	return length, distance, from
+}
+
+// copyMatch carries out a match, moves out past it, and goes on with done. It
+// may write up to two vectors past the match.
+func copyMatch(patterns Mem, out, from, distance, length register, done func()) {
+	first, second := YMM(), YMM()
+	most := constant(vector)
+	lower(most, distance)
+	CMPQ(length, most)
+	JHI(LabelRef("long"))
+	Comment("The match fits in a vector, and does not overlap its source.")
+	VMOVDQU(Mem{Base: from}, first)
+	VMOVDQU(first, Mem{Base: out})
+	ADDQ(length, out)
+	done()
+
+	Label("long")
+	to := clone(out)
+	ADDQ(length, out)
+	loops := 0
+	repeat := func(body func()) {
+		loops++
+		label := fmt.Sprint("copy_", loops)
+		Label(label)
+		body()
+		CMPQ(to, out)
+		JCS(LabelRef(label))
+		done()
+	}
+	CMPQ(distance, U8(maxPeriod))
+	JLS(LabelRef("short_period"))
+	CMPQ(distance, U8(2*vector))
+	JLS(LabelRef("long_period"))
+	repeat(func() {
+		VMOVDQU(Mem{Base: from}, first)
+		VMOVDQU(Mem{Base: from, Disp: vector}, second)
+		VMOVDQU(first, Mem{Base: to})
+		VMOVDQU(second, Mem{Base: to, Disp: vector})
+		ADDQ(U8(2*vector), from)
+		ADDQ(U8(2*vector), to)
+	})
+
+	Label("long_period")
+	Comment("Two vectors hold a period. Each store overwrites what the last left after it.")
+	VMOVDQU(Mem{Base: from}, first)
+	VMOVDQU(Mem{Base: from, Disp: vector}, second)
+	repeat(func() {
+		VMOVDQU(first, Mem{Base: to})
+		VMOVDQU(second, Mem{Base: to, Disp: vector})
+		ADDQ(distance, to)
+	})
+
+	Label("short_period")
+	table, step := GP64(), GP64()
+	LEAQ(patterns, table)
+	IMUL3Q(U8(patternSize), distance, distance)
+	VBROADCASTI128(Mem{Base: from}, first)
+	VPSHUFB(at(table, distance, -patternSize), first, first)
+	MOVQ(at(table, distance, vector-patternSize), step)
+	repeat(func() {
+		VMOVDQU(first, Mem{Base: to})
+		VMOVDQU(first, at(to, step, 0))
+		LEAQ(Mem{Base: to, Index: step, Scale: 2}, to)
+	})
+}
