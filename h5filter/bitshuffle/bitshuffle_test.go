@@ -58,6 +58,19 @@ func TestRoundTrip(t *testing.T) {
 	})
 }
 
+// The chunk ends in a short block and a tail.
+func TestLargeChunk(t *testing.T) {
+	src := codectest.Sample(codectest.Counts, 1<<20+2*1003)
+	eachCodec(t, func(t *testing.T, c Codec) {
+		params := stored(Options{Codec: c}, 2)
+		codectest.Spreads(t, filter, params, src)
+		chunk := codectest.Encode(t, filter, params, src)
+		if n := codectest.DecodesParts(t, filter, params, chunk, src); n > 8192+6 {
+			t.Errorf("%d bytes were decoded for the sake of one", n)
+		}
+	})
+}
+
 func TestEncodeRefuses(t *testing.T) {
 	for cause, params := range map[string][]uint32{
 		"element size":    nil,

@@ -19,6 +19,7 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/internal/codec"
+	"github.com/h5filter/h5go/internal/compress/bloscchunk"
 	"github.com/h5filter/h5go/internal/registry"
 )
 
@@ -61,8 +62,12 @@ type Options struct {
 // Stage returns the filter as a mandatory stage. Bad options are refused when
 // the dataset is created.
 func (o Options) Stage() h5filter.Stage {
-	o.Level = cmp.Or(o.Level, defaultLevel)
-	return h5filter.Stage{ID: ID, Params: o.params()}
+	settings := bloscchunk.Settings{
+		Level:   codec.Param(cmp.Or(o.Level, bloscchunk.DefaultLevel)),
+		Shuffle: bloscchunk.Lookup(shuffles, int(o.Shuffle)),
+		Codec:   bloscchunk.Lookup(codecs, int(o.Codec)),
+	}
+	return h5filter.Stage{ID: ID, Params: settings.Params()}
 }
 
 var filter = &codec.Codec{

@@ -13,6 +13,8 @@ import (
 	"github.com/h5filter/h5go/internal/test/codectest"
 )
 
+var codecNames = []string{LZ4: "lz4", BloscLZ: "blosclz", LZ4HC: "lz4hc", Snappy: "snappy", Zlib: "zlib", Zstd: "zstd"}
+
 func stored(o Options, elemSize int) []uint32 {
 	params := o.Stage().Params
 	params[paramElemSize] = uint32(elemSize)
@@ -30,7 +32,7 @@ func TestRoundTrip(t *testing.T) {
 		for shuffle, size := range map[Shuffle]int{ByteShuffle: 4, BitShuffle: 3, NoShuffle: 1} {
 			codectest.RoundTrips(t, filter, stored(Options{Codec: c, Shuffle: shuffle, Level: 2}, size), size)
 		}
-		for level := 1; level <= maxLevel; level++ {
+		for level := 1; level <= 9; level++ {
 			src := codectest.Sample(codectest.Ticks, 9004)
 			if chunk := codectest.RoundTrip(t, filter, stored(Options{Codec: c, Level: level}, 8), src); len(chunk) > len(src)/2 {
 				t.Errorf("level %d left %d of %d bytes", level, len(chunk), len(src))
@@ -43,13 +45,25 @@ func TestRoundTrip(t *testing.T) {
 // The length leaves a part of an element over, as a checksum before Blosc does.
 func TestSeveralBlocks(t *testing.T) {
 	src := codectest.Sample(codectest.Runs, 1<<20+4099)
-	for shuffle := range shuffleNames {
+	for shuffle := range shuffles {
 		for _, size := range []int{1, 2, 7, 16, 17, 255} {
 			if chunk := codectest.RoundTrip(t, filter, stored(Options{Shuffle: Shuffle(shuffle)}, size), src); word(chunk[8:]) > 1<<20 {
 				t.Errorf("blocks of %d bytes", word(chunk[8:]))
 			}
 		}
 	}
+}
+
+func TestLargeChunk(t *testing.T) {
+	src := codectest.Sample(codectest.Counts, 1<<20+2*1003)
+	eachCodec(t, func(t *testing.T, c Codec) {
+		params := stored(Options{Codec: c, Level: 1}, 2)
+		codectest.Spreads(t, filter, params, src)
+		chunk := codectest.Encode(t, filter, params, src)
+		if n := codectest.DecodesParts(t, filter, params, chunk, src); n > int(word(chunk[8:])) {
+			t.Errorf("%d bytes were decoded for the sake of one", n)
+		}
+	})
 }
 
 func TestIncompressibleIsStored(t *testing.T) {
@@ -64,10 +78,10 @@ func TestIncompressibleIsStored(t *testing.T) {
 
 func TestMissingParameters(t *testing.T) {
 	src := codectest.Sample(codectest.Text, 1600)
-	if chunk := codectest.RoundTrip(t, filter, nil, src); chunk[2] != formatBloscLZ<<formatShift|flagByteShuffle {
+	if chunk := codectest.RoundTrip(t, filter, nil, src); chunk[2] != 0x01 {
 		t.Errorf("no parameters gave the flags %#x", chunk[2])
 	}
-	codectest.Equal(t, codectest.RoundTrip(t, filter, make([]uint32, paramCount), src)[headerSize:], src)
+	codectest.Equal(t, codectest.RoundTrip(t, filter, make([]uint32, 7), src)[headerSize:], src)
 }
 
 func TestSetup(t *testing.T) {

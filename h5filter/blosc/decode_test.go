@@ -11,6 +11,17 @@ import (
 	"github.com/h5filter/h5go/internal/test/codectest"
 )
 
+const headerSize = 16
+
+type header struct {
+	flags                   byte
+	elemSize, length, block int
+}
+
+func word(b []byte) uint32    { return binary.LittleEndian.Uint32(b) }
+func putWord(b []byte, n int) { binary.LittleEndian.PutUint32(b, uint32(n)) }
+func offsetAt(block int) int  { return headerSize + 4*block }
+
 // build returns a chunk whose blocks hold the given streams. It stores the blocks
 // last to first, as a threaded writer might.
 func build(h header, blocks ...[]string) []byte {
@@ -21,7 +32,10 @@ func build(h header, blocks ...[]string) []byte {
 			chunk = append(binary.LittleEndian.AppendUint32(chunk, uint32(len(stream))), stream...)
 		}
 	}
-	h.put(chunk)
+	copy(chunk, []byte{2, 1, h.flags, byte(h.elemSize)})
+	putWord(chunk[4:], h.length)
+	putWord(chunk[8:], h.block)
+	putWord(chunk[12:], len(chunk))
 	return chunk
 }
 
@@ -97,7 +111,7 @@ func TestDamage(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	for c := range codecNames {
-		for shuffle := range shuffleNames {
+		for shuffle := range shuffles {
 			params := stored(Options{Codec: Codec(c), Shuffle: Shuffle(shuffle)}, 4)
 			f.Add(codectest.Encode(f, filter, params, codectest.Sample(codectest.Field, 1030)))
 		}

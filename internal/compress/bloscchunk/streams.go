@@ -1,4 +1,4 @@
-package blosc
+package bloscchunk
 
 import (
 	"github.com/klauspost/compress/s2"
@@ -49,11 +49,11 @@ var compressors = [...]struct {
 }
 
 func compressLZ4(dst, src []byte, level int) int {
-	return lz4block.Compress(dst, src, maxLevel+1-level)
+	return lz4block.Compress(dst, src, MaxLevel+1-level)
 }
 
 func compressZstd(dst, src []byte, level int) int {
-	if level == maxLevel {
+	if level == MaxLevel {
 		return zstdframe.Compress(dst, src, 22)
 	}
 	return zstdframe.Compress(dst, src, 2*level-1)

@@ -1,0 +1,74 @@
+package blosc
+
+import (
+	"github.com/h5filter/h5go/internal/codec"
+	"github.com/h5filter/h5go/internal/compress/bloscchunk"
+)
+
+func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
+	settings := bloscchunk.ReadSettings(params)
+	if err := settings.Check(); err != nil {
+		return nil, err
+	}
+	if err := checkLength(len(src)); err != nil {
+		return nil, err
+	}
+	elemSize := 1
+	if len(params) > paramElemSize {
+		elemSize = bloscchunk.HeaderElemSize(int(params[paramElemSize]))
+	}
+	p := plan(settings, len(src), elemSize)
+	dst, err := out.Get(p.Room(len(src)))
+	if err != nil {
+		return nil, err
+	}
+	n, err := p.Compress(out, dst, src)
+	if err != nil {
+		return nil, err
+	}
+	if n == 0 {
+		n = p.Store(dst, src)
+	}
+	return dst[:n], nil
+}
+
+// plan returns how to write a chunk of n bytes.
+func plan(s bloscchunk.Settings, n, elemSize int) bloscchunk.Plan {
+	return bloscchunk.Plan{
+		Format:   bloscchunk.Blosc1,
+		Settings: s,
+		ElemSize: elemSize,
+		Block:    bloscchunk.EvenBlock(n, blockTarget(s, elemSize), elemSize, s.Shuffle),
+		// One Zstandard frame costs less, and changes its tables between planes anyway.
+		Split: s.Codec != bloscchunk.Zstd,
+	}
+}
+
+// blockTarget returns the greatest block size to use. Short streams compress
+// worse, and long blocks leave the cache.
+func blockTarget(s bloscchunk.Settings, elemSize int) int {
+	if s.Level > bloscchunk.DefaultLevel {
+		return 1 << 20
+	}
+	const stream = 128 << 10
+	return stream * min(max(elemSize, 2), 4)
+}
+
+func decode(out codec.Output, src []byte, _ []uint32) ([]byte, error) {
+	chunk, err := bloscchunk.Open1(src, out.Limit())
+	if err != nil {
+		return nil, err
+	}
+	if content, ok := chunk.Plain(); ok {
+		return content, nil
+	}
+	dst, err := out.Get(chunk.Length())
+	if err != nil {
+		return nil, err
+	}
+	from, to := codec.Wanted(out, len(dst))
+	if err := chunk.Decode(out, dst, from, to); err != nil {
+		return nil, err
+	}
+	return dst, nil
+}
