@@ -2,7 +2,6 @@ package all_test
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +13,7 @@ import (
 	"github.com/h5filter/h5go/h5filter"
 	_ "github.com/h5filter/h5go/h5filter/all"
 	"github.com/h5filter/h5go/h5filter/h5io"
+	"github.com/h5filter/h5go/internal/registry"
 	"github.com/h5filter/h5go/internal/test/h5test"
 	"github.com/h5filter/h5go/internal/test/testenv"
 )
@@ -48,53 +48,62 @@ func open(t *testing.T, path, name string) *h5io.Dataset {
 	return ds
 }
 
-func TestCorpus(t *testing.T) {
-	dir := testenv.Corpus(t)
+func TestCorpus(t *testing.T) { checkTable(t, testenv.Corpus(t)) }
+
+func TestSamples(t *testing.T) { checkTable(t, testenv.Samples(t)) }
+
+// A row is one dataset of EXPECTED.tsv.
+type row struct {
+	file, dataset string
+	filters       []string // their ids
+	digest        string
+}
+
+func (r row) uses(id int) bool { return slices.Contains(r.filters, strconv.Itoa(id)) }
+
+// checkTable reads each dataset that a directory of public files lists, on both paths.
+func checkTable(t *testing.T, dir string) {
 	table, err := os.ReadFile(filepath.Join(dir, "EXPECTED.tsv"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	rows := strings.Split(strings.TrimSpace(string(table)), "\n")[1:]
-	if len(rows) == 0 {
+	h5test.OK(t, err)
+	lines := strings.Split(strings.TrimSpace(string(table)), "\n")[1:]
+	if len(lines) == 0 {
 		t.Fatal("EXPECTED.tsv has no rows")
 	}
-	for _, row := range rows {
-		cell := strings.Split(row, "\t")
+	for _, line := range lines {
+		cells := strings.Split(line, "\t")
+		r := row{file: cells[0], dataset: cells[1], filters: strings.Split(cells[2], ","), digest: cells[4]}
 		for path, opts := range paths {
-			t.Run(cell[0]+cell[1]+"/"+path, func(t *testing.T) {
-				version := h5test.Library(t).VersionString()
-				if cell[2] == "4" && h5test.Call("H5Zfilter_avail", 4) <= 0 {
-					t.Skip("this libhdf5 was built without szip")
-				}
-				if cell[1] == "/minbits_full" && version == "1.14.6" {
-					t.Skip("this libhdf5's own scale-offset filter fails on it, in h5dump too")
-				}
-				checkRow(t, open(t, filepath.Join(dir, cell[0]), cell[1]), strings.Split(cell[2], ","), cell[4], opts)
-			})
+			t.Run(r.file+r.dataset+"/"+path, func(t *testing.T) { checkRow(t, dir, r, opts) })
 		}
 	}
 }
 
-func checkRow(t *testing.T, ds *h5io.Dataset, ids []string, digest string, opts []h5io.Option) {
-	has := func(any ...string) bool {
-		return slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(any, id) })
+func checkRow(t *testing.T, dir string, r row, opts []h5io.Option) {
+	version := h5test.Library(t).VersionString()
+	if r.uses(registry.Szip) && h5test.Call("H5Zfilter_avail", registry.Szip) <= 0 {
+		t.Skip("this libhdf5 was built without szip")
 	}
+	if r.dataset == "/minbits_full" && version == "1.14.6" {
+		t.Skip("this libhdf5's own scale-offset filter fails on it, in h5dump too")
+	}
+
+	ds := open(t, filepath.Join(dir, r.file), r.dataset)
 	var report h5io.Report
 	data, err := h5io.ReadBytes(t.Context(), ds, append([]h5io.Option{h5io.WithReport(&report)}, opts...)...)
-	if has("32026", "32013", "305") { // Blosc2, ZFP, LZO
-		e, ok := errors.AsType[*h5filter.Error](err)
-		if !ok || !errors.Is(err, h5filter.ErrUnknownFilter) || !has(strconv.Itoa(int(e.Filter))) {
-			t.Fatalf("got %v, want ErrUnknownFilter for one of %v", err, ids)
-		}
-		return
+	h5test.OK(t, err)
+	if got := fmt.Sprintf("%x", sha256.Sum256(data)); got != r.digest {
+		t.Errorf("digest %s, want %s", got, r.digest)
 	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := fmt.Sprintf("%x", sha256.Sum256(data)); got != digest {
-		t.Errorf("digest %s, want %s", got, digest)
-	}
-	if want := opts == nil && !has("4", "6"); report.Direct != want { // szip, scale-offset
+	inGo := !r.uses(registry.Szip) && !r.uses(registry.ScaleOffset)
+	if want := opts == nil && inGo; report.Direct != want {
 		t.Errorf("Direct is %v: %s", report.Direct, report.Reason)
+	}
+}
+
+func TestLaterZFPCodecIsRefused(t *testing.T) {
+	ds := open(t, filepath.Join(testenv.Samples(t), "LLNL-H5Z-ZFP", "test_zfp_110xxx.h5"), "compressed")
+	for _, opts := range paths {
+		_, err := h5io.ReadBytes(t.Context(), ds, opts...)
+		h5test.Fails(t, err, h5filter.ErrUnsupported, "zfp", "version 7")
 	}
 }
