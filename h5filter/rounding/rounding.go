@@ -9,10 +9,10 @@
 // NaN, the infinities and the fill value are not rounded. The filters take
 // little-endian float32 and float64, and must be the first stage. A spec for
 // [h5filter.Parse] names them "bitgroom,digits=3", "granularbitround,digits=3"
-// and "bitround,bits=9".
+// and "bitround,bits=9", which are the defaults.
 //
 // The format is that of the HDF Group's plugins. A user gives one parameter: the
-// decimal digits to keep, 3 by default, or for BitRound the bits of mantissa.
+// decimal digits to keep, or for BitRound the bits of mantissa.
 // After it are stored the element's size, 1 if a fill value was set, and that
 // value's bits, low half first.
 package rounding
@@ -46,15 +46,14 @@ const (
 
 // A measure is what a filter's first parameter counts.
 type measure struct {
-	key    string
-	def    int // 0 where it must be given
-	most   int // all that a float64 has
-	option string
+	key  string
+	def  int
+	most int // all that a float64 has
 }
 
 var (
-	digits = measure{key: "digits", def: 3, most: 15, option: "digits=1..15 (default 3)"}
-	bits   = measure{key: "bits", most: 52, option: "bits=1..52"}
+	digits = measure{key: "digits", def: 3, most: 15}
+	bits   = measure{key: "bits", def: 9, most: 52}
 )
 
 // A method is one of the filters.
@@ -81,32 +80,28 @@ func register(id h5filter.ID, name string, m method) {
 		UserParams: userParams,
 		Parse:      m.parse,
 		Format:     m.format,
-		Usage:      m.option,
+		Usage:      fmt.Sprintf("%s=1..%d (default %d); lossy", m.key, m.most, m.def),
 	})
 }
 
 func userParams(params []uint32, _ bool) []uint32 { return params[:min(len(params), cdKeep+1)] }
 
-// keep returns the first parameter. The C filters take a 0 there as absent.
+// keep returns the first parameter, or the default where that is absent or 0.
 func (m measure) keep(params []uint32) (int, error) {
 	keep := m.def
 	if len(params) > cdKeep && params[cdKeep] != 0 {
 		keep = int(int32(params[cdKeep]))
 	}
 	if keep < 1 {
-		return 0, fmt.Errorf("it needs the number of %s to keep, from 1 to %d", m.key, m.most)
+		return 0, fmt.Errorf("the number of %s is %d, not from 1 to %d", m.key, keep, m.most)
 	}
 	return keep, nil
 }
 
 func (m measure) parse(options map[string]string) ([]uint32, error) {
 	given := codec.ReadOptions(options)
-	params := []uint32{uint32(given.Int(m.key, m.def, 1, m.most))}
-	if err := given.Err(); err != nil {
-		return nil, err
-	}
-	_, err := m.keep(params)
-	return params, err
+	keep := given.Int(m.key, m.def, 1, m.most)
+	return []uint32{uint32(keep)}, given.Err()
 }
 
 func (m measure) format(params []uint32) string {

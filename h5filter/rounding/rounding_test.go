@@ -133,7 +133,7 @@ func TestSpecs(t *testing.T) {
 			t.Errorf("%q is written %q, want %q", spec, got, want)
 		}
 	}
-	for spec, word := range map[string]string{"bitround": "number of bits", "bitgroom,digits=0": "1 to 15", "bitgroom,bits=3": "digits"} {
+	for spec, word := range map[string]string{"bitround,bits=53": "1 to 52", "bitgroom,digits=0": "1 to 15", "bitgroom,bits=3": "digits"} {
 		_, err := h5filter.Parse(spec)
 		h5test.Fails(t, err, nil, word)
 	}
@@ -143,7 +143,7 @@ func TestRefusedDatasets(t *testing.T) {
 	file, _ := h5test.File(t, false)
 	for word, text := range map[string]string{
 		"not >float32": "IEEE_F32BE bitgroom", "not int32": "STD_I32LE granularbitround",
-		"first stage": "IEEE_F32LE shuffle|bitround,bits=9", "number of bits": "IEEE_F32LE 32032",
+		"first stage": "IEEE_F32LE shuffle|bitround,bits=9", "number of bits": "IEEE_F32LE 32032,-1",
 	} {
 		datatype, spec, _ := strings.Cut(text, " ")
 		dataset := h5test.Spec{Type: h5test.Global("H5T_" + datatype + "_g"), Shape: []int{8}, Chunk: []int{8}, Stages: stagesOf(t, spec)}
