@@ -3,14 +3,25 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+/* Only a build with the tag h5filter_hooks counts blocks, or fails on request. */
+#ifdef H5F_HOOKS
 static atomic_long live, countdown;
+static void count_blocks(long change) { live += change; }
+static bool told_to_fail(void) { return countdown > 0 && --countdown == 0; }
+long h5f_live_blocks(void) { return live; }
+long h5f_fail_allocation(long nth) { return atomic_exchange(&countdown, nth); }
+#else
+static void count_blocks(long change) { (void)change; }
+static bool told_to_fail(void) { return false; }
+#endif
 
 /* glibc gives memory back to the kernel once twice the largest block that it has
  * seen is free. A call holds several blocks of a chunk's size, so each chunk
  * would fault its pages in again. Showing glibc one larger block, which is never
- * touched, moves that mark, unless the program has set it. */
+ * touched, moves that mark, unless the program has set it. The mark is the whole
+ * process's, so a plugin, which is a guest there, leaves it alone. */
 static void keep_pages_mapped(size_t size) {
-#ifdef __GLIBC__
+#if defined(__GLIBC__) && !defined(H5F_PLUGIN)
     enum { FACTOR = 4, FIRST = 128 << 10, LAST = 31 << 20 }; /* the mark's own range */
     static atomic_size_t shown = FIRST;
     size_t wanted = size < LAST / FACTOR ? size * FACTOR : LAST;
@@ -24,13 +35,13 @@ static void keep_pages_mapped(size_t size) {
 }
 
 void *h5f_allocate(size_t size, int kind) {
-    if (countdown > 0 && --countdown == 0) return NULL;
+    if (told_to_fail()) return NULL;
     if (size == 0) size = 1;
     keep_pages_mapped(size);
     void *block = kind & H5F_LIBRARY  ? h5f_H5allocate_memory(size, kind & H5F_ZEROED)
                   : kind & H5F_ZEROED ? calloc(1, size)
                                       : malloc(size);
-    if (block) live++;
+    if (block) count_blocks(1);
     return block;
 }
 
@@ -40,11 +51,7 @@ void h5f_release(void *block, int kind) {
         h5f_H5free_memory(block);
     else
         free(block);
-    live--;
+    count_blocks(-1);
 }
 
-void h5f_disown(void) { live--; }
-
-long h5f_live_blocks(void) { return live; }
-
-long h5f_fail_allocation(long nth) { return atomic_exchange(&countdown, nth); }
+void h5f_disown(void) { count_blocks(-1); }

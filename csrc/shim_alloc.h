@@ -16,9 +16,11 @@ H5F_PRIVATE void h5f_release(void *block, int kind);
 /* Notes that libhdf5 now owns one of our H5F_LIBRARY blocks. */
 H5F_PRIVATE void h5f_disown(void);
 
+#ifdef H5F_HOOKS
 /* For tests: the number of blocks that we hold, and a way to make the nth
  * allocation from now fail. The latter returns what was left of the last count. */
 H5F_PRIVATE long h5f_live_blocks(void);
 H5F_PRIVATE long h5f_fail_allocation(long nth);
+#endif
 
 #endif

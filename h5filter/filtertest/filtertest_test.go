@@ -9,7 +9,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/filtertest"
 	"github.com/h5filter/h5go/internal/registry"
@@ -57,7 +56,7 @@ func TestRegistryIsLeftAlone(t *testing.T) {
 	never := func(*h5filter.Chunk) ([]byte, error) { return nil, errors.New("the wrong filter ran") }
 	Register(t, h5filter.Filter{ID: invert.ID, Name: "other", Encode: never, Decode: never})
 	Register(t, h5filter.Filter{ID: 64301, Name: invert.Name, Encode: never, Decode: never}) // the kit's first choice
-	before, blocks := registry.All(), csrc.LiveBlocks()
+	before := registry.All()
 	errs := make([]error, 4)
 	var wg sync.WaitGroup
 	for i := range errs {
@@ -66,9 +65,6 @@ func TestRegistryIsLeftAlone(t *testing.T) {
 	wg.Wait()
 	OK(t, errors.Join(errs...))
 	Equal(t, registry.All(), before)
-	if now := csrc.LiveBlocks(); now != blocks {
-		t.Errorf("%d blocks are live, and %d were before", now, blocks)
-	}
 }
 
 func TestViolationsAreJoined(t *testing.T) {
