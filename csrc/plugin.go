@@ -3,6 +3,7 @@
 package csrc
 
 /*
+#cgo CFLAGS: -DH5F_PLUGIN
 #cgo LDFLAGS: -Wl,--wrap=sigaction
 #include "plugin.h"
 */

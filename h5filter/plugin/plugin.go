@@ -1,9 +1,9 @@
-// Package plugin is the root of an HDF5 plugin's Go code. It exports nothing,
-// and programs do not import it: the command
+// Package plugin describes how Go filters become HDF5 plugins. It exports nothing,
+// and programs need not import it. The command
 //
 //	h5filter plugin -o DIR [PACKAGE...]
 //
-// links it with packages that register filters in their init functions. With
+// builds plugins from packages that register filters in their init functions. With
 // HDF5_PLUGIN_PATH=DIR, h5py, h5dump and any other program on a shared libhdf5
 // then read and write with those filters. See docs/plugins.md.
 package plugin

@@ -67,6 +67,14 @@ func TestHostKeepsItsSignals(t *testing.T) {
 	newStage(t).play(system, "signals")
 }
 
+func TestFiltersSeeTheHostsEnvironment(t *testing.T) {
+	newStage(t).play(system, "environment")
+}
+
+func TestHostKeepsItsMallocThresholds(t *testing.T) {
+	newStage(t).play(system, "large_blocks")
+}
+
 func TestRelativePathToLinkedStub(t *testing.T) {
 	s := newStage(t, "HDF5_PLUGIN_PATH=.")
 	const stub = "libh5filter-32015.so"

@@ -24,12 +24,13 @@ type Plugin struct {
 // Build puts a plugin into dir for each filter that the packages register, by
 // default all of ours, and returns them in order of id. It runs the packages'
 // init functions to learn of the filters. Plugins in dir for other ids stay.
+// If only holds any ids or names, just those filters get a plugin.
 //
 // The packages are patterns for the go command, in the module of the current
 // directory, which Build does not change. A line for each step goes to log,
 // which may be nil; a failed tool's output is in the error. If Build fails or is
 // cancelled, dir is as it was.
-func Build(ctx context.Context, dir string, packages []string, log io.Writer) ([]Plugin, error) {
+func Build(ctx context.Context, dir string, packages []string, log io.Writer, only ...string) ([]Plugin, error) {
 	if runtime.GOOS != "linux" {
 		return nil, errors.New("plugins can be built only on Linux")
 	}
@@ -51,7 +52,7 @@ func Build(ctx context.Context, dir string, packages []string, log io.Writer) ([
 		return nil, err
 	}
 	b := &builder{work: work, log: log}
-	filters, files, err := b.build(ctx, packages)
+	filters, files, err := b.build(ctx, packages, only)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -77,7 +78,7 @@ type builder struct {
 
 // build returns the filters and the names of the files to install. The stubs
 // come last, after the files that they need.
-func (b *builder) build(ctx context.Context, patterns []string) (filters []filter, files []string, err error) {
+func (b *builder) build(ctx context.Context, patterns, only []string) (filters []filter, files []string, err error) {
 	if err := b.findModule(ctx); err != nil {
 		return nil, nil, err
 	}
@@ -94,6 +95,9 @@ func (b *builder) build(ctx context.Context, patterns []string) (filters []filte
 		return nil, nil, err
 	}
 	if filters, err = b.probe(ctx, core); err != nil {
+		return nil, nil, err
+	}
+	if filters, err = choose(filters, only); err != nil {
 		return nil, nil, err
 	}
 	fmt.Fprintln(b.log, "building a C stub for each filter")

@@ -122,13 +122,14 @@ func TestBuildsInAUsersModule(t *testing.T) {
 	defer keeps(t, ".")()
 	dir := filepath.Join(t.TempDir(), "new", "plugins à moi")
 
-	ours, err := Build(t.Context(), dir, nil, nil)
+	ours, err := Build(t.Context(), dir, nil, nil, "32004", " ZSTD")
 	h5test.OK(t, err)
-	var names []string
-	for _, p := range ours {
-		names = append(names, p.Name)
+	stubs, err := filepath.Glob(filepath.Join(dir, "lib*"))
+	h5test.OK(t, err)
+	h5test.Equal(t, ours, []Plugin{{32004, "lz4", stubs[0]}, {32015, "zstd", stubs[len(stubs)-1]}})
+	if len(stubs) != 2 {
+		t.Errorf("two filters were chosen, and the stubs are %q", stubs)
 	}
-	h5test.Equal(t, names, []string{"bzip2", "lzf", "blosc", "lz4", "bitshuffle", "zstd"})
 
 	mine, err := Build(t.Context(), dir, []string{"./..."}, nil)
 	h5test.OK(t, err)
@@ -204,9 +205,28 @@ func TestOutsideOurUsersModules(t *testing.T) {
 		writeFiles(t, ".", files)
 		unchanged := keeps(t, ".")
 		_, err := Build(t.Context(), "plugins", nil, nil)
-		h5test.Fails(t, err, nil, "go mod init", "go get "+ourFilters)
+		h5test.Fails(t, err, nil, moduleAdvice)
 		unchanged()
 	}
+}
+
+func TestTheAdviceWorks(t *testing.T) {
+	cache := strings.TrimSpace(testenv.Run(t, exec.Command("go", "env", "GOMODCACHE")))
+	t.Chdir(t.TempDir())
+	t.Setenv("GOPROXY", "file://"+filepath.Join(cache, "cache", "download"))
+	t.Setenv("GOSUMDB", "off")
+	t.Setenv("GOWORK", "off")
+	t.Setenv("GOFLAGS", "")
+	for _, line := range strings.Split(moduleAdvice, "\n")[1:] {
+		words := strings.Fields(line)
+		for i := range words {
+			words[i] = strings.Replace(words[i], "PATH/TO/CHECKOUT", testenv.Root(), 1)
+		}
+		testenv.Run(t, exec.Command(words[0], words[1:]...))
+	}
+	// This gets as far as the list of filters, and spares the stubs.
+	_, err := Build(t.Context(), "plugins", nil, nil, "40404")
+	h5test.Fails(t, err, nil, `no filter "40404"`, `32015 "zstd"`)
 }
 
 func TestInstall(t *testing.T) {

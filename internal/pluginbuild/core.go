@@ -36,8 +36,9 @@ func (b *builder) buildCore(ctx context.Context, packages []string) (string, err
 // writeMain generates the core's main package. The overlay makes it seem to lie
 // below the current directory, from where it may import internal packages.
 func (b *builder) writeMain(packages []string) (main, overlay string, err error) {
+	// Package h5filter answers libhdf5's callbacks.
 	source := "package main\n\n"
-	for _, path := range append([]string{ourModule + "/h5filter/plugin"}, packages...) {
+	for _, path := range append([]string{ourModule + "/h5filter"}, packages...) {
 		source += fmt.Sprintf("import _ %q\n", path)
 	}
 	source += "\nfunc main() {}\n"

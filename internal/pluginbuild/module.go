@@ -13,6 +13,12 @@ const (
 	ourFilters = ourModule + "/h5filter/all"
 )
 
+// moduleAdvice names a checkout, since the module is not published.
+const moduleAdvice = `Run this in a checkout of h5filter, or in a Go module that requires it. To make such a module:
+	go mod init example.com/plugins
+	go mod edit -replace=` + ourModule + `=PATH/TO/CHECKOUT
+	go get ` + ourFilters + `@v0.0.0`
+
 // module is what the go command says about the user's module.
 type module struct {
 	env struct{ CC, GOFLAGS, GOMOD, GOWORK, GOOS, GOARCH, GOHOSTOS, GOHOSTARCH string }
@@ -36,8 +42,7 @@ func (b *builder) findModule(ctx context.Context) error {
 	// With -mod=mod, even looking for a package may edit go.mod.
 	b.env.GOFLAGS = strings.ReplaceAll(b.env.GOFLAGS, "-mod=mod", "-mod=readonly")
 	if err := b.askGo(ctx, &b.csrc, "list", "-find", "-json=Dir,Module", ourModule+"/csrc"); err != nil {
-		return fmt.Errorf("run this in a Go module that requires %s (to make one: go mod init NAME && go get %s): %w",
-			ourModule, ourFilters, err)
+		return fmt.Errorf("%w\n%s", err, moduleAdvice)
 	}
 	tags, err := b.run(ctx, "go", "list", "-find", "-f", `{{join context.BuildTags ","}}`, ourModule+"/csrc")
 	b.tags = strings.TrimSpace(string(tags))

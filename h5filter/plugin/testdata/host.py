@@ -12,7 +12,7 @@ import numpy as np
 DATA = np.arange(4096, dtype="<i4") // 8
 CHUNK = 2048
 FILTERS = dict(bzip2=307, lzf=32000, blosc=32001, lz4=32004, bitshuffle=32008, zstd=32015, delta=40001)
-BUSY, FAULTY, READ_ONLY, LATE = 40100, 40101, 40102, 40199
+BUSY, FAULTY, READ_ONLY, ENVIRONMENT, LATE = 40100, 40101, 40102, 40103, 40199
 
 h5py.h5z.unregister_filter(FILTERS["lzf"])  # h5py's own
 
@@ -232,6 +232,29 @@ def signals():
     signal.raise_signal(signal.SIGURG)
     signal.raise_signal(signal.SIGPIPE)
     assert {"urgent", "pipe"} == set(seen), seen
+
+
+def environment():
+    with h5py.File("environment.h5", "w") as file:
+        for value in ["first", "2nd=x", ""]:
+            os.environ["TRIAL"] = value
+            fails(lambda: create(file, "d", ENVIRONMENT), f"at init <first>, now <{value}> true")
+        del os.environ["TRIAL"]
+        fails(lambda: create(file, "d", ENVIRONMENT), "now <> false")
+
+
+def large_blocks():
+    """A block far larger than any chunk is still mapped by itself, and so goes back to the kernel."""
+    chunk = np.zeros(2 << 20, "u1")
+    with h5py.File("large.h5", "w") as file:
+        file.create_dataset("d", data=chunk, chunks=chunk.shape, compression=FILTERS["lz4"])
+    assert cores() == 1
+    libc = ctypes.CDLL(None)
+    libc.malloc.restype = ctypes.c_void_p
+    # Several, since the heap may have room for one.
+    blocks = [libc.malloc(7 << 20) for _ in range(4)]
+    is_mapped = 2  # a bit of the word before a block
+    assert ctypes.c_size_t.from_address(blocks[-1] - 8).value & is_mapped
 
 
 globals()[sys.argv[1]](*sys.argv[2:])

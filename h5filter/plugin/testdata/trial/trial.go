@@ -4,6 +4,7 @@ package trial
 import (
 	"errors"
 	"fmt"
+	"os"
 	"runtime"
 	"sync/atomic"
 
@@ -18,6 +19,15 @@ func init() {
 	h5filter.MustRegister(h5filter.Filter{ID: 40100, Name: "busy", Setup: reenter, Encode: busy, Decode: busy})
 	h5filter.MustRegister(h5filter.Filter{ID: 40101, Name: "faulty", Setup: refuse, Encode: busy, Decode: fail})
 	h5filter.MustRegister(h5filter.Filter{ID: 40102, Name: "readonly", Decode: busy})
+	h5filter.MustRegister(h5filter.Filter{ID: 40103, Name: "environment", Setup: tellEnvironment, Decode: busy, Encode: busy})
+}
+
+var atInit = os.Getenv("TRIAL")
+
+// tellEnvironment refuses every dataset, and says what it sees of a variable.
+func tellEnvironment(h5filter.DatasetInfo, []uint32) ([]uint32, error) {
+	now, set := os.LookupEnv("TRIAL")
+	return nil, fmt.Errorf("at init <%s>, now <%s> %v", atInit, now, set)
 }
 
 // busy inverts the bytes. It needs the whole runtime: goroutines, the collector,
