@@ -1,6 +1,9 @@
 package h5filter
 
 import (
+	"fmt"
+	"slices"
+
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/pipeline"
 	"github.com/h5filter/h5go/internal/registry"
@@ -100,7 +103,9 @@ func (f Filter) RunEncode(dst, data []byte, params []uint32) ([]byte, error) {
 	return f.run(f.Encode, false, dst, data, params)
 }
 
-// RunDecode is like [Filter.RunEncode], for Decode.
+// RunDecode is like [Filter.RunEncode], for Decode. params are those that Setup
+// returned and the file stores, which may be more than [Stages] gives. To decode
+// a chunk that came from a dataset, call h5io.DecodeChunk.
 func (f Filter) RunDecode(dst, data []byte, params []uint32) ([]byte, error) {
 	if f.Decode == nil {
 		return dst, failure("decode", f.ID, f.Name, codec.Unsupportedf("the filter has no Decode"))
@@ -109,11 +114,32 @@ func (f Filter) RunDecode(dst, data []byte, params []uint32) ([]byte, error) {
 }
 
 func (f Filter) run(fn Func, decoding bool, dst, data []byte, params []uint32) ([]byte, error) {
+	asUser, ambiguous := f.lacksSetup(params)
+	if ambiguous {
+		err := codec.Unsupportedf("the parameters %v mean one thing in a Stage and another in a file; %s", params, setupAdvice)
+		return dst, failure(direction(decoding), f.ID, f.Name, err)
+	}
 	err := pipeline.Isolate(fn.internal(), decoding, codec.Limit(), 0, data, params, func(result []byte) error {
 		dst = append(dst, result...)
 		return nil
 	})
+	if err != nil && asUser {
+		err = fmt.Errorf("%w (the parameters are as a Stage has them; %s)", err, setupAdvice)
+	}
 	return dst, failure(direction(decoding), f.ID, f.Name, err)
+}
+
+const setupAdvice = "pass them through Filter.Setup first, or decode a dataset's chunk with h5io.DecodeChunk"
+
+// lacksSetup reports whether params are a user's for a built-in filter whose Setup
+// adds to them, and whether the filter would also take them for other, stored ones.
+func (f Filter) lacksSetup(params []uint32) (asUser, ambiguous bool) {
+	c := registry.Lookup(uint16(f.ID))
+	if c == nil || c.Name != f.Name || c.UserParams == nil {
+		return false, false
+	}
+	asUser = slices.Equal(c.UserParams(params, false), params)
+	return asUser, asUser && !slices.Equal(c.UserParams(params, true), params)
 }
 
 func direction(decoding bool) string {

@@ -3,7 +3,6 @@ package h5filter
 import (
 	"errors"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,7 +22,12 @@ const optionalWord = "optional"
 // libhdf5's shuffle, deflate (or gzip; level=4 by default), fletcher32, szip,
 // nbit and scaleoffset. An empty spec, or "none", has no stages.
 //
-// Parse needs no library; [Apply] checks that the filters are available.
+// A number may have one of netCDF's type suffixes: b, s or l for 8, 16 or 64 bits,
+// each with or without a u before it, f for a float32 and d for a float64. The
+// 64-bit types fill two parameters; see [FloatParams].
+//
+// Parse needs no library; [Apply] checks that the filters are available, and the
+// parameters of libhdf5's own.
 func Parse(spec string) ([]Stage, error) {
 	if spec = strings.TrimSpace(spec); spec == "" || strings.EqualFold(spec, registry.NoFilters) {
 		return nil, nil
@@ -105,12 +109,12 @@ func (s *Stage) addItem(item string, options map[string]string) error {
 		s.Optional = true
 		return nil
 	}
-	// netCDF marks unsigned constants with a u.
-	n, err := strconv.ParseInt(strings.TrimRight(item, "uU"), 10, 64)
-	if err != nil || n < math.MinInt32 || n > math.MaxUint32 {
-		return fmt.Errorf("%.40q is not key=value, a 32-bit number or the word %s", item, optionalWord)
+	params, ok := parseConstant(item)
+	if !ok {
+		return fmt.Errorf("%.40q is not key=value, the word %s, a 32-bit number, "+
+			"or a number that fits its type suffix, such as 0.01d, 1.5f or 5L", item, optionalWord)
 	}
-	s.Params = append(s.Params, uint32(n))
+	s.Params = append(s.Params, params...)
 	return checkParamCount(len(s.Params))
 }
 

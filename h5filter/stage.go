@@ -41,43 +41,56 @@ func Fletcher32() Stage { return Stage{ID: registry.Fletcher32} }
 
 // Apply appends stages to a dataset creation list. It refuses a filter that is
 // not available for writing, even an optional one, and then adds none.
+//
+// It checks the parameters of libhdf5's own filters as their H5Pset_ calls do.
+// Like those calls it makes szip and scaleoffset optional, since they fail on
+// chunks that they cannot shrink or scale.
 func Apply(dcpl Handle, stages ...Stage) error {
 	var culprit ID
 	err := csrc.Do(func(s *csrc.Scope) error {
 		list := hdf.ID(s, dcpl)
-		if n := len(s.Filters(list)) + len(stages); n > maxStages {
-			return fmt.Errorf("%w: %d stages, and a pipeline holds %d", ErrTooLarge, n, maxStages)
+		filters := s.Filters(list)
+		existing := len(filters)
+		total := existing + len(stages)
+		if total > maxStages {
+			return fmt.Errorf("%w: %d stages, and a pipeline holds %d", ErrTooLarge, total, maxStages)
 		}
 		for _, stage := range stages {
-			if err := stage.check(s); err != nil && s.Err() == nil {
+			entry, err := stage.entry(s, filters)
+			if err != nil && s.Err() == nil {
 				culprit = stage.ID
 				return err
 			}
+			filters = append(filters, entry)
 		}
-		for _, stage := range stages {
-			s.AddFilter(list, csrc.Filter{ID: uint16(stage.ID), Params: stage.Params, Optional: stage.Optional})
+		for _, entry := range filters[existing:] {
+			s.AddFilter(list, entry)
 		}
 		return nil
 	})
 	return failure("apply", culprit, "", err)
 }
 
-func (s Stage) check(scope *csrc.Scope) error {
-	switch c := registry.Lookup(uint16(s.ID)); {
-	case c == nil && (s.ID == 0 || !scope.FilterAvailable(uint16(s.ID))):
-		return registry.Missing(uint16(s.ID))
+// entry checks the stage, and returns it as it goes into a list after others.
+func (s Stage) entry(scope *csrc.Scope, before []csrc.Filter) (csrc.Filter, error) {
+	entry := csrc.Filter{ID: uint16(s.ID), Params: s.Params, Optional: s.Optional}
+	c := registry.Lookup(entry.ID)
+	switch {
+	case c == nil && (s.ID == 0 || !scope.FilterAvailable(entry.ID)):
+		return entry, registry.Missing(entry.ID)
 	case c != nil && c.Encode == nil:
-		return pipeline.ErrReadOnly
-	case s.ID == registry.Deflate && (len(s.Params) != 1 || s.Params[0] > 9):
-		// libhdf5 would find this out only when it flushes the first chunk.
-		return fmt.Errorf("it takes one level from 0 to 9, not %v", s.Params)
+		return entry, pipeline.ErrReadOnly
 	}
-	return checkParamCount(len(s.Params))
+	if err := checkParamCount(len(s.Params)); err != nil {
+		return entry, err
+	}
+	return registry.LibraryStage(entry, before)
 }
 
 // Stages returns the pipeline of a dataset or a creation list. The parameters
 // that libhdf5's and this module's filters add for themselves are left out, so
-// the stages are safe to [Apply] again.
+// the stages are safe to [Apply] again. Where a C plugin stands in for a package
+// that is not imported, those that the plugin will overwrite may stay.
 func Stages(h Handle) ([]Stage, error) {
 	var stages []Stage
 	err := csrc.Do(func(s *csrc.Scope) error {

@@ -7,9 +7,11 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/zstd"
 	. "github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 func TestApplyAndStages(t *testing.T) {
@@ -58,24 +60,35 @@ func TestApplyRefuses(t *testing.T) {
 	Fails(t, err, ErrFailed, "encoding is disabled")
 }
 
-func TestStagesGivesTheUserForm(t *testing.T) {
-	for _, c := range []struct {
-		id           h5filter.ID
-		stored, user []uint32
-	}{
-		{2, []uint32{8}, nil},
-		{32000, []uint32{4, 261, 800}, nil},
-		{32001, []uint32{2, 2, 4, 800, 9, 1, 5}, []uint32{0, 0, 0, 0, 9, 1, 5}},
-		{32008, []uint32{0, 4, 2, 64, 2}, []uint32{64, 2}},
-		{32008, []uint32{0, 4, 2, 0, 3, 7}, []uint32{0, 3, 7}},
-		{32008, []uint32{0, 4, 2, 0, 4, 2, 0, 2}, []uint32{0, 0}}, // shifted by the C filter: not compressed
-		{32008, []uint32{0, 3, 7}, []uint32{0, 3, 7}},
-		{32008, []uint32{0, 4, 8}, []uint32{0, 0}},
-	} {
-		got, err := h5filter.Stages(Spec{Stages: []h5filter.Stage{{ID: c.id, Params: c.stored, Optional: true}}}.List(t))
-		if OK(t, err); !slices.Equal(got[0].Params, c.user) {
-			t.Errorf("filter %d with %v: got %v, want %v", c.id, c.stored, got[0].Params, c.user)
+// This test binary imports neither Blosc nor Bitshuffle, so hdf5plugin's C filters are in use.
+func TestStagesOfCPluginsAreSafeToApplyAgain(t *testing.T) {
+	if testenv.Role() == "" {
+		plugins := testenv.Run(t, testenv.OlderPeer(t, "-c", "import hdf5plugin; print(hdf5plugin.PLUGIN_PATH, end='')"))
+		library := testenv.Conda(t, "peer-1.14", "lib/libhdf5.so")
+		testenv.Run(t, testenv.Child(t, "C", "H5FILTER_LIBHDF5="+library, "HDF5_PLUGIN_PATH="+plugins, "HDF5_PLUGIN_PRELOAD="))
+		return
+	}
+	file, _ := File(t, false)
+	create := func(name, datatype string, stages []h5filter.Stage) (ID, []uint32) {
+		ds := Spec{Type: Global(datatype), Shape: []int{512}, Chunk: []int{512}, Stages: stages}.Create(t, file, name)
+		var stored []uint32
+		OK(t, csrc.Do(func(s *csrc.Scope) error {
+			stored = s.Filters(s.ListOf(ds.ID()))[0].Params
+			return nil
+		}))
+		return ds, stored
+	}
+	for _, spec := range []string{"2", "32001", "32001,0,0,0,0,9,2,5", "32008", "32008,64,2", "32008,0,3,7"} {
+		stages := parse(t, spec)
+		if _, inGo := h5filter.Lookup(stages[0].ID); inGo {
+			t.Fatalf("%s is in Go, so this test shows nothing", spec)
 		}
+		first, _ := create(spec, "H5T_STD_I16LE_g", stages)
+		again, err := h5filter.Stages(first)
+		OK(t, err)
+		_, got := create(spec+" again", "H5T_STD_I64LE_g", again)
+		_, want := create(spec+" afresh", "H5T_STD_I64LE_g", stages)
+		Equal(t, got, want)
 	}
 }
 
@@ -132,7 +145,7 @@ func TestParse(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	for _, spec := range []string{"shuffle|zstd,level=3", "2|32015,3", "GZIP, level = 1,optional|307,-1u", "zstd,0"} {
+	for _, spec := range []string{"shuffle|zstd,level=3", "2|32015,3", "GZIP, level = 1,optional|307,-1u", "zstd,0", "40100,0.01d,1.5f,-17b,25US,5L"} {
 		f.Add(spec)
 	}
 	f.Fuzz(func(t *testing.T, spec string) {

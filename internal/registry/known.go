@@ -8,24 +8,8 @@ import (
 	"github.com/h5filter/h5go/internal/codec"
 )
 
-// The ids of libhdf5's own filters.
-const (
-	Deflate = 1 + iota
-	Shuffle
-	Fletcher32
-	Szip
-	Nbit
-	ScaleOffset
-)
-
 // NoFilters is the spec of an empty pipeline.
 const NoFilters = "none"
-
-const (
-	lzf        = 32000
-	blosc      = 32001
-	bitshuffle = 32008
-)
 
 type known struct {
 	id    uint16
@@ -33,6 +17,10 @@ type known struct {
 	pkg   string   // the module's package that registers it, if there is one
 	// keepsElements is false for a compressor, whose output has any length.
 	keepsElements bool
+	// prepends is the number of values that the filter's C plugin puts before any
+	// parameters that it is given, even before its own. The other plugins overwrite
+	// theirs, so what a file stores is safe to give them again.
+	prepends int
 }
 
 // Where one name holds another, the longer comes first.
@@ -46,10 +34,10 @@ var knownFilters = []known{
 	{id: 305, names: []string{"lzo"}, pkg: "lzo"},
 	{id: 307, names: []string{"bzip2"}, pkg: "bzip2"},
 	{id: 32026, names: []string{"blosc2"}, pkg: "blosc2"},
-	{id: blosc, names: []string{"blosc"}, pkg: "blosc"},
+	{id: 32001, names: []string{"blosc"}, pkg: "blosc"},
 	// Bitshuffle compresses or not, as its parameters say.
-	{id: bitshuffle, names: []string{"bitshuffle"}, pkg: "bitshuffle", keepsElements: true},
-	{id: lzf, names: []string{"lzf"}, pkg: "lzf"},
+	{id: 32008, names: []string{"bitshuffle"}, pkg: "bitshuffle", keepsElements: true, prepends: 3},
+	{id: 32000, names: []string{"lzf"}, pkg: "lzf"},
 	{id: 32004, names: []string{"lz4"}, pkg: "lz4"},
 	{id: 32013, names: []string{"zfp"}, pkg: "zfp"},
 	{id: 32015, names: []string{"zstd", "zstandard"}, pkg: "zstd"},
@@ -117,39 +105,22 @@ func Missing(id uint16) error {
 	return fmt.Errorf("%w: import a package that registers it, or put its C plugin on HDF5_PLUGIN_PATH", codec.ErrUnknownFilter)
 }
 
-// UserParams strips what a well-known filter's set_local adds to its parameters.
-// It does not depend on a Go filter, since the C one may be the one in use.
-// ofDataset says that set_local has run; on a creation list it may have.
+// UserParams strips what a filter's set_local adds to its parameters. ofDataset
+// says that set_local has run; on a creation list it may have.
+//
+// Only a filter's Go package knows its layout. Without that package a C plugin is
+// in use, and this strips just what the plugin must not be given again.
 func UserParams(id uint16, params []uint32, ofDataset bool) []uint32 {
-	switch id {
-	case Shuffle, Nbit, lzf:
-		return nil
-	case Szip, ScaleOffset:
-		return params[:min(len(params), 2)]
-	case blosc:
-		params = slices.Clone(params)
-		clear(params[:min(len(params), 4)])
-	case bitshuffle:
-		return bitshuffleUserParams(params, ofDataset)
+	if id < firstUserID {
+		return libraryUserParams(id, params)
+	}
+	c := Lookup(id)
+	if c != nil && c.UserParams != nil {
+		return c.UserParams(params, ofDataset)
+	}
+	k, _ := findKnown(func(k known) bool { return k.id == id })
+	if len(params) > k.prepends || ofDataset && len(params) == k.prepends {
+		return params[k.prepends:]
 	}
 	return params
-}
-
-// The stored form is a version, the element size, and then the user's block
-// size, codec and level. The C filter would put three more values in front.
-func bitshuffleUserParams(params []uint32, ofDataset bool) []uint32 {
-	const none, lz4, zstd = 0, 2, 3
-	userCodec := len(params) == 3 && slices.Contains([]uint32{none, lz4, zstd}, params[1])
-	if len(params) < 3 || userCodec && !ofDataset {
-		return params
-	}
-	user := make([]uint32, 3)
-	copy(user, params[3:])
-	if user[1] == zstd {
-		return user
-	}
-	if user[1] != lz4 {
-		user[1] = none
-	}
-	return user[:2]
 }
