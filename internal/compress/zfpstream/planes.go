@@ -12,14 +12,18 @@ import "math/bits"
 
 // writePlanes writes that many planes from the top, cut off at the position end.
 func writePlanes(buf []byte, w writer, words []uint64, planes int, end uint) writer {
-	if len(words) == maxBlock {
+	switch len(words) {
+	case narrowBlock:
+		return writeNarrowPlanes(buf, w, (*[narrowBlock]uint64)(words), planes, end)
+	case maxBlock:
 		return writeWidePlanes(buf, w, (*[maxBlock]uint64)(words), planes, end)
 	}
 	size := uint(len(words))
 	all := lowBits(size)
 	var seen uint
 	var seenMask uint64
-	for k := uint(63); planes > 0 && w.pos < end; k, planes = k-1, planes-1 {
+	for done := 0; done < planes && w.pos < end; done++ {
+		k := uint(63 - done)
 		word := k & (size - 1)
 		plane := words[word] >> ((k - word) % 64) & all
 		known := plane & seenMask
@@ -49,13 +53,16 @@ func writePlanes(buf []byte, w writer, words []uint64, planes int, end uint) wri
 // readPlanes is the inverse of writePlanes, into words that are zero. It returns
 // the new position, and how many planes it came to.
 func readPlanes(buf []byte, pos uint, words []uint64, planes int, end uint) (uint, int) {
-	if len(words) == maxBlock {
+	var seen uint
+	done := 0
+	switch len(words) {
+	case narrowBlock:
+		pos, done, seen = readNarrowPlanes(buf, pos, (*[narrowBlock]uint64)(words), planes, end)
+	case maxBlock:
 		return readWidePlanes(buf, pos, (*[maxBlock]uint64)(words), planes, end)
 	}
 	size := uint(len(words))
-	var seen uint
-	var seenMask uint64
-	done := 0
+	seenMask := lowBits(seen)
 	for ; done < planes && pos < end; done++ {
 		ahead := peek(buf, pos)
 		plane := ahead & seenMask
@@ -84,73 +91,4 @@ func readPlanes(buf []byte, pos uint, words []uint64, planes int, end uint) (uin
 		words[word] |= plane << ((k - word) % 64)
 	}
 	return min(pos, end), done
-}
-
-// writeWidePlanes is writePlanes for four dimensions, where a plane has four words.
-func writeWidePlanes(buf []byte, w writer, words *[maxBlock]uint64, planes int, end uint) writer {
-	var seen uint
-	for k := uint(63); planes > 0 && w.pos < end; k, planes = k-1, planes-1 {
-		for first := uint(0); first < maxBlock; first += 64 {
-			ones := words[first+k]
-			if seen > first {
-				count := min(seen-first, 64)
-				w = w.put(buf, ones&lowBits(count), count)
-				ones &^= lowBits(count)
-			}
-			for ; ones != 0; ones &= ones - 1 {
-				place := first + uint(bits.TrailingZeros64(ones))
-				w = w.put(buf, 1, 1)
-				w = w.padTo(buf, w.pos+place-seen)
-				seen = place + 1
-				if seen < maxBlock {
-					w = w.put(buf, 1, 1)
-				}
-			}
-		}
-		if seen < maxBlock {
-			w = w.put(buf, 0, 1)
-		}
-	}
-	return w.cutAt(buf, end)
-}
-
-// readWidePlanes is readPlanes for four dimensions.
-func readWidePlanes(buf []byte, pos uint, words *[maxBlock]uint64, planes int, end uint) (uint, int) {
-	var seen uint
-	done := 0
-	for ; done < planes && pos < end; done++ {
-		k := uint(63 - done)
-		for first := uint(0); first < seen; first += 64 {
-			count := min(seen-first, 64, end-pos)
-			words[first+k] = peek(buf, pos) & lowBits(count)
-			pos += count
-		}
-		for seen < maxBlock && pos < end {
-			announced := peek(buf, pos)&1 == 1
-			pos++
-			if !announced {
-				break
-			}
-			most := min(maxBlock-1-seen, end-pos)
-			zeros := countZeros(buf, pos, most)
-			pos += min(zeros+1, most)
-			seen += zeros
-			words[seen/64*64+k] |= 1 << (seen % 64)
-			seen++
-		}
-	}
-	return pos, done
-}
-
-// countZeros returns how many zeros start at pos, up to most.
-func countZeros(buf []byte, pos, most uint) uint {
-	var zeros uint
-	for zeros < most {
-		ahead := peek(buf, pos+zeros)
-		zeros += uint(bits.TrailingZeros64(ahead))
-		if ahead != 0 {
-			break
-		}
-	}
-	return min(zeros, most)
 }

@@ -9,7 +9,7 @@
 //  2. A transform along each axis leaves a few large coefficients (transform.go).
 //  3. The coefficients are sorted by their likely size (order.go).
 //  4. Their bits are written a plane at a time, highest first, until the mode
-//     says to stop (planes.go).
+//     says to stop (planes.go, with narrow.go and wide.go for 1 and 4 dimensions).
 //
 // For the reasons see Lindstrom, "Fixed-Rate Compressed Floating-Point Arrays"
 // (2014), and the chapter "Algorithm" of zfp's manual.
