@@ -27,20 +27,27 @@ type chunkCall struct {
 	expected int
 }
 
-// Alloc returns n zeroed bytes, which are freed when the Func returns. Returning
+// Alloc returns n zeroed bytes, which last until the Func returns. Returning
 // them spares a copy. Past [Chunk.Limit] the error is [ErrTooLarge]. Goroutines
 // that the Func starts may call it too.
 func (c *Chunk) Alloc(n int) ([]byte, error) {
-	if n < 0 {
-		return nil, fmt.Errorf("%w: Alloc(%d): the size is negative, or has overflowed", ErrTooLarge, n)
+	if err := c.checkSize(n); err != nil {
+		return nil, err
 	}
-	if limit := c.Limit(); n > limit {
-		return nil, codec.TooLarge(uint64(n), limit)
-	}
-	return c.allocate(n)
+	return c.allocate(n, true)
 }
 
-func (c *Chunk) allocate(n int) ([]byte, error) {
+func (c *Chunk) checkSize(n int) error {
+	if n < 0 {
+		return fmt.Errorf("%w: Alloc(%d): the size is negative, or has overflowed", ErrTooLarge, n)
+	}
+	if n > c.Limit() {
+		return codec.TooLarge(uint64(n), c.Limit())
+	}
+	return nil
+}
+
+func (c *Chunk) allocate(n int, zeroed bool) ([]byte, error) {
 	if c.call == nil {
 		return make([]byte, n), nil
 	}
@@ -49,8 +56,8 @@ func (c *Chunk) allocate(n int) ([]byte, error) {
 	switch out := c.call.out.(type) {
 	case nil:
 		return nil, errors.New("h5filter: Alloc on a Chunk whose Func has returned")
-	case pipeline.Zeroer:
-		return out.Zeroed(n)
+	case pipeline.Allocator:
+		return out.Allocate(n, zeroed)
 	default:
 		data, err := out.Get(n)
 		clear(data)
@@ -131,10 +138,13 @@ type chunkOutput struct {
 }
 
 func (o chunkOutput) Get(n int) ([]byte, error) {
-	if o.decoding {
-		return o.Alloc(n)
+	// An encoder's worst case may be past the limit.
+	if o.decoding || n < 0 {
+		if err := o.checkSize(n); err != nil {
+			return nil, err
+		}
 	}
-	return o.allocate(n) // an encoder's worst case may be past the limit
+	return o.allocate(n, false) // a built-in filter writes every byte that it returns
 }
 
 // Expected is unknown, since the user's Func that calls a built-in one may go on

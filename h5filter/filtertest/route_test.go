@@ -10,17 +10,32 @@ import (
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/h5io"
 	"github.com/h5filter/h5go/h5filter/lz4"
+	"github.com/h5filter/h5go/internal/codec"
+	"github.com/h5filter/h5go/internal/registry"
 	. "github.com/h5filter/h5go/internal/test/h5test"
 )
 
-// BenchmarkPublicRoute runs the same LZ4 as a built-in filter and as an author's,
-// in turns and on one worker, and reports the ratio of their best times. The
-// author's gets a fresh copy of each chunk, and zeroed memory from Alloc.
+// throughAlloc is the memory that an author's own code gets.
+type throughAlloc struct{ *h5filter.Chunk }
+
+func (c throughAlloc) Get(n int) ([]byte, error) { return c.Alloc(n) }
+
+func asAuthors(f codec.Func) h5filter.Func {
+	return func(c *h5filter.Chunk) ([]byte, error) { return f(throughAlloc{c}, c.Data, c.Params) }
+}
+
+// BenchmarkPublicRoute runs the same LZ4 by three routes, in turns and on one
+// worker, and reports their best times as ratios to the built-in route's:
+//
+//   - copy: registered as an author's filter, so it gets a fresh copy of each chunk.
+//   - copy+zero: it also takes its output from Alloc, which zeroes it.
 func BenchmarkPublicRoute(b *testing.B) {
 	Library(b)
 	public, _ := h5filter.Lookup(lz4.ID)
-	public.ID, public.Name = 40210, "public-lz4"
-	routes := [2]h5filter.Stage{{ID: lz4.ID}, Register(b, public)}
+	public.ID, public.Name = 40210, "public"
+	coder := registry.Lookup(uint16(lz4.ID))
+	zeroing := h5filter.Filter{ID: 40211, Name: "zeroing", Encode: asAuthors(coder.Encode), Decode: asAuthors(coder.Decode)}
+	routes := [3]h5filter.Stage{{ID: lz4.ID}, Register(b, public), Register(b, zeroing)}
 
 	const chunk = 1 << 19 // elements, so 1 MiB
 	random := rand.New(rand.NewPCG(1, 2))
@@ -34,7 +49,7 @@ func BenchmarkPublicRoute(b *testing.B) {
 	defer file.Close()
 
 	for name, before := range map[string][]h5filter.Stage{"lz4": nil, "shuffle+lz4": {h5filter.Shuffle()}} {
-		var datasets [2]*h5io.Dataset
+		var datasets [3]*h5io.Dataset
 		for i, route := range routes {
 			layout := h5io.Layout{Shape: []int{len(data)}, Chunk: []int{chunk}, Stages: append(before, route)}
 			datasets[i], err = h5io.CreateDataset[uint16](file, name+route.String(), layout)
@@ -52,7 +67,7 @@ func BenchmarkPublicRoute(b *testing.B) {
 }
 
 func compare(b *testing.B, run func(route int) error) {
-	best := [2]time.Duration{math.MaxInt64, math.MaxInt64}
+	best := [3]time.Duration{math.MaxInt64, math.MaxInt64, math.MaxInt64}
 	for b.Loop() {
 		for route := range best {
 			start := time.Now()
@@ -61,5 +76,6 @@ func compare(b *testing.B, run func(route int) error) {
 		}
 	}
 	b.ReportMetric(float64(best[0]), "ns/op")
-	b.ReportMetric(float64(best[1])/float64(best[0]), "public/built-in")
+	b.ReportMetric(float64(best[1])/float64(best[0]), "copy")
+	b.ReportMetric(float64(best[2])/float64(best[0]), "copy+zero")
 }

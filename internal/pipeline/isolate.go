@@ -7,9 +7,10 @@ import (
 	"github.com/h5filter/h5go/internal/codec"
 )
 
-// A Zeroer is an Output that can give zeroed memory for less than Get and clear cost.
-type Zeroer interface {
-	Zeroed(n int) ([]byte, error)
+// An Allocator is an Output that serves a user's filter. It knows the cheapest
+// way to zeroed memory, and leaves the limit to its caller.
+type Allocator interface {
+	Allocate(n int, zeroed bool) ([]byte, error)
 }
 
 // CallOutput is the codec.Output whose memory belongs to a csrc.Call.
@@ -22,9 +23,6 @@ func (o CallOutput) Get(n int) ([]byte, error) {
 	}
 	return o.Allocate(n, false)
 }
-
-// Zeroed implements Zeroer.
-func (o CallOutput) Zeroed(n int) ([]byte, error) { return o.Allocate(n, true) }
 
 // begin starts a call outside libhdf5, and returns it with a fresh malloc copy of
 // src. The caller must end the call, unless there is an error.
@@ -104,16 +102,18 @@ type engineOutput struct {
 	pins runtime.Pinner
 }
 
-// Zeroed implements Zeroer.
-func (o *engineOutput) Zeroed(n int) ([]byte, error) {
+// Allocate implements Allocator.
+func (o *engineOutput) Allocate(n int, zeroed bool) ([]byte, error) {
 	if n == 0 || n > o.plausible {
-		return o.CallOutput.Zeroed(n)
+		return o.Call.Allocate(n, zeroed)
 	}
 	data, err := o.engine.Get(n)
 	if err != nil {
 		return nil, err
 	}
 	o.pins.Pin(&data[0])
-	clear(data)
+	if zeroed {
+		clear(data)
+	}
 	return data, nil
 }
