@@ -204,7 +204,7 @@ func TestHangsAreCaught(t *testing.T) {
 					<-t.Context().Done()
 				}
 				return nil, h5filter.ErrCorrupt
-			}), nil)
+			}), Config{})
 			OK(t, err)
 			k.patience = 2 * time.Second
 			results := k.runChecks()
@@ -231,7 +231,7 @@ func TestFuzzInputsFindFaults(t *testing.T) {
 		"surprise":     funcs(nil, onMagic(func(*chunk) { panic("surprise") })),
 		"came back as": funcs(onMagic(func(c *chunk) { c.Data[0]++ }), Identity),
 	} {
-		k, err := newKit(f, nil)
+		k, err := newKit(f, Config{})
 		OK(t, err)
 		OK(t, k.checkSetup())
 		OK(t, k.checkInput([]byte("plain"), 0))

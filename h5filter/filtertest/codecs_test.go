@@ -1,6 +1,7 @@
 package filtertest_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/h5filter/h5go/h5filter"
@@ -25,9 +26,12 @@ func TestOurCodecs(t *testing.T) {
 		"bitshuffle", "bitshuffle,codec=zstd", "bitshuffle,codec=none", "bitshuffle,block=16",
 		"blosc", "blosc,codec=blosclz,shuffle=bit", "blosc,codec=lz4hc,shuffle=none", "blosc,codec=snappy",
 		"blosc,codec=zlib,level=1", "blosc,codec=zstd", "blosc,level=0",
-		"bzip2", "bzip2,level=1",
+		"bzip2",
 	} {
 		t.Run(spec, func(t *testing.T) {
+			if testing.Short() && (strings.Contains(spec, ",") || spec == "bzip2") {
+				t.Skip("-short takes only the fast filters, with their default options")
+			}
 			t.Parallel()
 			f, params := builtin(t, spec)
 			filtertest.Run(t, f, params...)

@@ -50,19 +50,11 @@ func (k *kit) stored(s *sample) []byte {
 
 // survives checks a call on bad input, for which any error or result will do.
 func (k *kit) survives(dir direction, data []byte, params []uint32) error {
-	// The count is the whole process's, so a high one has to be confirmed.
-	taken := uint64(math.MaxUint64)
-	for range 3 {
-		before := allocated()
-		if fault := k.callWithin(damageLimit, dir, data, params).fault; fault != nil {
-			return fault
-		}
-		if taken = min(taken, allocated()-before); taken < greedy {
-			return nil
-		}
+	taken, fault := k.leastAllocation(3, greedy, damageLimit, dir, data, params)
+	if fault == nil && taken >= greedy {
+		return errGreedy(dir, taken, damageLimit)
 	}
-	return fmt.Errorf("%s allocated %d MiB when c.Limit() was %d MiB; get memory from c.Alloc, "+
-		"or compare a size with c.Limit() before make", dir, taken>>20, damageLimit>>20)
+	return fault
 }
 
 func allocated() uint64 {

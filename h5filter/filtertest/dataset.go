@@ -2,16 +2,18 @@ package filtertest
 
 import (
 	_ "embed"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"iter"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 
+	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/h5io"
+	"github.com/h5filter/h5go/internal/codec"
+	"github.com/h5filter/h5go/internal/grid"
 )
 
 //go:generate python3 make_types.py
@@ -23,21 +25,24 @@ import (
 var typesFile []byte
 
 // chunkShapes are tried with every type: sizes that fill no block or vector,
-// and round ones for the filters that take no others.
-var chunkShapes = [][]int{{1}, {7}, {64}, {1031}, {3, 5}, {16, 16}, {2, 3, 11}, {4, 4, 4}}
+// round ones for the filters that take no others, and a colour image.
+var chunkShapes = [][]int{{1}, {7}, {64}, {1031}, {3, 5}, {16, 16}, {2, 3, 11}, {4, 4, 4}, {8, 8, 3}, {2, 4, 4, 4}}
 
 // largeShapes have more elements than 16 bits can count. They are tried until
 // Setup takes one, since each costs more than all the others.
-var largeShapes = [][]int{{65537}, {264, 256}, {17, 64, 64}}
+var largeShapes = [][]int{{65537}, {264, 256}, {17, 64, 64}, {152, 144, 3}, {17, 16, 16, 16}}
 
-// An elementType is a datatype, and the dataset in typesFile that has it.
+// A createFunc creates a dataset of some type in file. types is typesFile, open.
+type createFunc func(file, types *h5io.File, name string, layout h5io.Layout) (*h5io.Dataset, error)
+
+// An elementType is a datatype, and a way to make datasets of it.
 type elementType struct {
-	path string
 	h5filter.Type
+	create createFunc
 }
 
-// withTypes opens typesFile, in a directory that is removed when fn returns.
-func withTypes(fn func(dir string, types *h5io.File) error) error {
+// withFiles gives fn a new file and typesFile, and removes both afterwards.
+func withFiles(fn func(file, types *h5io.File) error) error {
 	dir, err := os.MkdirTemp("", "filtertest")
 	if err != nil {
 		return err
@@ -51,41 +56,84 @@ func withTypes(fn func(dir string, types *h5io.File) error) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(fn(dir, types), types.Close())
+	defer types.Close()
+	file, err := h5io.Create(filepath.Join(dir, "scratch.h5"))
+	if err != nil {
+		return err
+	}
+	err = fn(file, types)
+	return errors.Join(err, file.Close())
 }
 
-func describeTypes() (list []elementType, err error) {
-	err = withTypes(func(_ string, types *h5io.File) error {
-		paths, err := h5io.Datasets(types)
+func describeTypes(types *h5io.File) (list []elementType, err error) {
+	paths, err := h5io.Datasets(types)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range paths {
+		ds, err := h5io.OpenDataset(types, path)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		for _, path := range paths {
-			ds, err := h5io.OpenDataset(types, path)
-			if err != nil {
-				return err
-			}
-			info, err := h5filter.Describe(ds)
-			if err != nil {
-				return err
-			}
-			list = append(list, elementType{path, info.Type})
+		info, err := h5filter.Describe(ds)
+		if err != nil {
+			return nil, err
 		}
-		return nil
-	})
-	return list, err
+		list = append(list, elementType{info.Type, createLike(path)})
+	}
+	return list, nil
+}
+
+// createLike returns the createFunc for the type of a dataset in typesFile.
+func createLike(path string) createFunc {
+	return func(file, types *h5io.File, name string, layout h5io.Layout) (*h5io.Dataset, error) {
+		like, err := h5io.OpenDataset(types, path)
+		if err != nil {
+			return nil, err
+		}
+		defer like.Close()
+		return h5io.CreateDatasetLike(file, name, like, layout)
+	}
+}
+
+// countElements checks a shape that an author gave.
+func countElements(shape []int) (int, error) {
+	if len(shape) == 0 || len(shape) > csrc.MaxRank || slices.Min(shape) < 1 {
+		return 0, fmt.Errorf("the chunk shape %v must have from 1 to %d positive sizes", shape, csrc.MaxRank)
+	}
+	count, err := grid.Bytes(shape, 1)
+	if err == nil && count > codec.Limit() {
+		err = codec.TooLarge(uint64(count), codec.Limit())
+	}
+	return count, err
+}
+
+// stacked returns the shape of n chunks, one after another.
+func stacked(shape []int, n int) []int {
+	shape = slices.Clone(shape)
+	shape[0] *= n
+	return shape
 }
 
 // A dataset is a type and a chunk shape, with what Setup made of them.
 type dataset struct {
 	elem    elementType
 	shape   []int
+	authors bool // it comes from a Sample
 	large   bool // only the last one can be
 	params  []uint32
+	lossy   bool
 	samples []*sample
 }
 
 func (d *dataset) String() string { return fmt.Sprintf("%v in chunks of %v", d.elem.Type, d.shape) }
+
+// size returns the length of a chunk in bytes.
+func (d *dataset) size() int { return grid.Box{Count: d.shape}.Len() * d.elem.Size }
+
+func (d *dataset) info() h5filter.DatasetInfo {
+	return h5filter.DatasetInfo{Chunk: slices.Clone(d.shape), Type: d.elem.Type, Fill: make([]byte, d.elem.Size)}
+}
 
 // A sample is one chunk.
 type sample struct {
@@ -96,34 +144,8 @@ type sample struct {
 
 func (s *sample) String() string { return fmt.Sprintf("%s, as %v", s.content, s.dataset) }
 
-// addSamples gives the dataset chunks that compress fully, well and not at all.
-func (d *dataset) addSamples() {
-	size := d.elem.Size
-	for _, n := range d.shape {
-		size *= n
-	}
-	d.samples = []*sample{{d, "zeros", make([]byte, size)}, {d, "a ramp", ramp(size, d.elem.Type)}, {d, "noise", noise(size)}}
-}
-
-// ramp returns elements whose lowest bytes count up in steps of three elements.
-func ramp(size int, t h5filter.Type) []byte {
-	data := make([]byte, size)
-	for i := range data {
-		element, place := i/t.Size, i%t.Size
-		if t.Order == binary.BigEndian {
-			place = t.Size - 1 - place
-		}
-		data[i] = byte((1 + element/3) >> (8 * place))
-	}
-	return data
-}
-
-func noise(size int) []byte {
-	var seed [32]byte
-	binary.LittleEndian.PutUint64(seed[:], uint64(size))
-	data := make([]byte, size)
-	_, _ = rand.NewChaCha8(seed).Read(data) // it never fails
-	return data
+func (d *dataset) add(content string, data []byte) {
+	d.samples = append(d.samples, &sample{d, content, data})
 }
 
 // samples yields the chunks of every dataset.
@@ -143,12 +165,15 @@ func (k *kit) samples() iter.Seq[*sample] {
 // shapes, for the checks that make many calls on each.
 func (k *kit) few() (samples []*sample) {
 	small := k.datasets
-	if n := len(small); n > 1 && small[n-1].large {
-		small = small[:n-1]
+	last := len(small) - 1
+	if last > 0 && small[last].large {
+		small = small[:last]
 	}
 	count := min(6, len(small))
 	for i := range count {
-		samples = append(samples, small[i*len(small)/count].samples...)
+		const most = 8 // an author may give any number
+		d := small[i*len(small)/count]
+		samples = append(samples, d.samples[:min(len(d.samples), most)]...)
 	}
 	return samples
 }

@@ -27,3 +27,17 @@ func ExampleCheck() {
 	// <nil>
 	// filtertest: setup: [3]uint8 in chunks of [1]: Setup gave [3], and then turned [3] into [3 3]
 }
+
+func ExampleNewSample() {
+	reverse := func(c *h5filter.Chunk) ([]byte, error) {
+		slices.Reverse(c.Data)
+		return c.Data, nil
+	}
+	filter := h5filter.Filter{ID: 40003, Name: "reverse", Encode: reverse, Decode: reverse}
+	pixels := slices.Repeat([]uint8{255, 128, 0}, 48*64)
+
+	frames := filtertest.NewSample([]int{48, 64, 3}, pixels)
+	err := filtertest.Config{Samples: []filtertest.Sample{frames}}.Check(filter)
+	fmt.Println(err)
+	// Output: <nil>
+}

@@ -20,7 +20,13 @@ import (
 // Without libhdf5 it skips or fails as [Run] does.
 func Fuzz(f *testing.F, filter h5filter.Filter, params ...uint32) {
 	f.Helper()
-	k := start(f, filter, params)
+	Config{Params: params}.Fuzz(f, filter)
+}
+
+// Fuzz is like the function [Fuzz], with this configuration.
+func (c Config) Fuzz(f *testing.F, filter h5filter.Filter) {
+	f.Helper()
+	k := start(f, filter, c)
 	if err := k.checkSetup(); err != nil {
 		f.Fatal(err)
 	}
@@ -37,14 +43,25 @@ func Fuzz(f *testing.F, filter h5filter.Filter, params ...uint32) {
 func (k *kit) checkInput(data []byte, pick uint16) error {
 	d := k.datasets[int(pick)%len(k.datasets)]
 	data = data[:min(len(data), damageLimit)]
-	err := k.survives(decode, data, d.params)
-	if err == nil && !k.readOnly() && len(data) > 0 {
-		if _, err = k.wholeTrip(resized(data, len(d.samples[0].data)), d.params); err == nil {
-			err = k.partialTrip(data, d.params)
-		}
-	}
-	if err != nil {
+	if err := k.checkInputAs(d, data); err != nil {
 		return fmt.Errorf("%v: %w", d, err)
 	}
 	return nil
+}
+
+func (k *kit) checkInputAs(d *dataset, data []byte) error {
+	err := k.survives(decode, data, d.params)
+	if err != nil || k.readOnly() || len(data) == 0 {
+		return err
+	}
+	whole := resized(data, d.size())
+	if d.authors { // a filter for particular data may refuse any other
+		_, err = k.roundTrip(d, whole)
+	} else {
+		_, err = k.wholeTrip(d, whole)
+	}
+	if err != nil {
+		return err
+	}
+	return k.partialTrip(d, data)
 }

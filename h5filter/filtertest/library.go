@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 
@@ -17,37 +16,33 @@ import (
 // back both through the callback and through h5io's own workers.
 func (k *kit) checkLibrary() error {
 	return withStandIn(k.filter, func(id h5filter.ID) error {
-		return withTypes(func(dir string, types *h5io.File) error {
-			file, err := h5io.Create(filepath.Join(dir, "filtered.h5"))
-			if err != nil {
-				return err
-			}
-			// Optional, so that Encode may decline. h5io still reports its failures.
-			stage := h5filter.Stage{ID: id, Params: k.params, Optional: true}
+		return withFiles(func(file, types *h5io.File) error {
+			stage := h5filter.Stage{ID: id, Params: k.config.Params}
 			for i, d := range k.datasets {
-				if err = d.writeAndRead(file, strconv.Itoa(i), types, stage); err != nil {
-					err = fmt.Errorf("%v: the filter passes on its own, so look at what a real dataset adds "+
+				if err := k.writeAndRead(d, file, types, strconv.Itoa(i), stage); err != nil {
+					return fmt.Errorf("%v: the filter passes on its own, so look at what a real dataset adds "+
 						"(a fill value that is not zero, edge chunks that are padded with it, memory from C): %w", d, err)
-					break
 				}
 			}
-			return errors.Join(err, file.Close())
+			return nil
 		})
 	})
 }
 
-func (d *dataset) writeAndRead(file *h5io.File, name string, types *h5io.File, stage h5filter.Stage) error {
+func (k *kit) writeAndRead(d *dataset, file, types *h5io.File, name string, stage h5filter.Stage) error {
 	shape, data := d.contents()
-	ds, err := d.create(file, name, types, h5io.Layout{Shape: shape, Chunk: d.shape, Stages: []h5filter.Stage{stage}})
+	ds, err := d.create(file, types, name, shape, stage)
 	if err != nil {
 		return err
 	}
 	// Closing empties libhdf5's cache, so that reading has to decode.
 	ctx := context.Background()
-	if err := errors.Join(h5io.Write(ctx, ds, data, h5io.Raw(), h5io.ViaLibrary()), ds.Close()); err != nil {
+	err = h5io.Write(ctx, ds, data, h5io.Raw(), h5io.ViaLibrary())
+	if err := errors.Join(err, ds.Close()); err != nil {
 		return err
 	}
-	if ds, err = h5io.OpenDataset(file, name); err != nil {
+	ds, err = h5io.OpenDataset(file, name)
+	if err != nil {
 		return err
 	}
 	defer ds.Close()
@@ -56,38 +51,69 @@ func (d *dataset) writeAndRead(file *h5io.File, name string, types *h5io.File, s
 		if err != nil {
 			return err
 		}
-		if err := difference(back, data); err != nil {
+		if err := k.compareChunks(d, back, data); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
+// compareChunks compares two datasets a chunk at a time. It completes the last
+// chunk of each with zeros.
+func (k *kit) compareChunks(d *dataset, got, want []byte) error {
+	size := d.size()
+	padding := make([]byte, size)
+	got, want = slices.Concat(got, padding), slices.Concat(want, padding)
+	for at := 0; at+size < len(want); at += size {
+		if err := k.compare(d, got[at:at+size], want[at:at+size]); err != nil {
+			return fmt.Errorf("chunk %d: %w", at/size, err)
+		}
+	}
+	return nil
+}
+
 // contents stacks the samples, a chunk of fill values and half a chunk of noise.
+// An author's data gets only half of its own first chunk added.
 func (d *dataset) contents() (shape []int, data []byte) {
 	for _, s := range d.samples {
 		data = append(data, s.data...)
 	}
-	size, rows := len(d.samples[0].data), d.shape[0]
-	edgeRows := (rows + 1) / 2
-	shape = slices.Concat([]int{(len(d.samples)+1)*rows + edgeRows}, d.shape[1:])
-	return shape, slices.Concat(data, fill(size), noise(size/rows*edgeRows))
+	rowSize := d.size() / d.shape[0]
+	edgeSize := (d.shape[0] + 1) / 2 * rowSize
+	if d.authors {
+		data = append(data, d.samples[0].data[:edgeSize]...)
+	} else {
+		data = slices.Concat(data, fill(d.size()), noise(edgeSize))
+	}
+	shape = slices.Clone(d.shape)
+	shape[0] = len(data) / rowSize
+	return shape, data
 }
 
 func fill(size int) []byte { return bytes.Repeat([]byte{0x2a}, size) }
 
-// create gives the dataset a fill value, unless Setup refuses that.
-func (d *dataset) create(file *h5io.File, name string, types *h5io.File, layout h5io.Layout) (*h5io.Dataset, error) {
-	like, err := h5io.OpenDataset(types, d.elem.path)
-	if err != nil {
-		return nil, err
+// create gives the dataset a fill value, and makes the stage optional so that
+// Encode may decline; h5io still reports its failures. It does without whichever
+// of the two Setup refuses.
+func (d *dataset) create(file, types *h5io.File, name string, shape []int, stage h5filter.Stage) (ds *h5io.Dataset, err error) {
+	fills := []any{fill(d.elem.Size), nil}
+	if d.authors {
+		fills = []any{nil}
 	}
-	defer like.Close()
-	filled := layout
-	filled.Fill = fill(d.elem.Size)
-	ds, err := h5io.CreateDatasetLike(file, name, like, filled)
-	if failure, ok := errors.AsType[*h5filter.Error](err); ok && failure.Op == "setup" && !errors.Is(err, h5filter.ErrPanic) {
-		return h5io.CreateDatasetLike(file, name, like, layout)
+	for _, value := range fills {
+		for _, optional := range []bool{true, false} {
+			stage.Optional = optional
+			layout := h5io.Layout{Shape: shape, Chunk: d.shape, Fill: value, Stages: []h5filter.Stage{stage}}
+			ds, err = d.elem.create(file, types, name, layout)
+			if !refusedBySetup(err) {
+				return ds, err
+			}
+		}
 	}
-	return ds, err
+	return nil, err
+}
+
+func refusedBySetup(err error) bool {
+	failure, ok := errors.AsType[*h5filter.Error](err)
+	return ok && failure.Op == "setup" && !errors.Is(err, h5filter.ErrPanic)
 }

@@ -13,36 +13,30 @@ import (
 )
 
 // roundTrip returns Encode's error, or else what is wrong with the way there and back.
-func (k *kit) roundTrip(data []byte, params []uint32) (refusal, violation error) {
-	stored := k.call(encode, data, params)
+func (k *kit) roundTrip(d *dataset, data []byte) (refusal, violation error) {
+	stored := k.call(encode, data, d.params)
 	if stored.fault != nil || stored.err != nil {
 		return stored.err, stored.fault
 	}
-	back := k.call(decode, stored.data, params)
+	back := k.call(decode, stored.data, d.params)
 	if back.err != nil {
 		return nil, fmt.Errorf("its own encoding makes Decode fail: %w", back.err)
 	}
-	return nil, cmp.Or(back.fault, difference(back.data, data))
-}
-
-func difference(got, want []byte) error {
-	if len(got) != len(want) {
-		return fmt.Errorf("%d bytes came back as %d", len(want), len(got))
+	if back.fault != nil {
+		return nil, back.fault
 	}
-	for i := range want {
-		if got[i] != want[i] {
-			return fmt.Errorf("byte %d of %d came back as %#02x, not %#02x", i, len(want), got[i], want[i])
-		}
-	}
-	return nil
+	return nil, k.compare(d, back.data, data)
 }
 
 // wholeTrip is roundTrip for a whole chunk, which Encode may refuse only by declining it.
-func (k *kit) wholeTrip(data []byte, params []uint32) (declined bool, violation error) {
-	refusal, violation := k.roundTrip(data, params)
+func (k *kit) wholeTrip(d *dataset, data []byte) (declined bool, violation error) {
+	refusal, violation := k.roundTrip(d, data)
 	switch {
+	case violation != nil && d.lossy:
+		return false, violation
 	case violation != nil:
-		return false, fmt.Errorf("make Decode undo Encode exactly, from the chunk and c.Params alone: %w", violation)
+		return false, fmt.Errorf("make Decode undo Encode exactly, from the chunk and c.Params alone, "+
+			"or else set the filter's Lossy: %w", violation)
 	case refusal != nil && !errors.Is(refusal, h5filter.ErrDecline):
 		return false, fmt.Errorf("give Encode a form for any data, or refuse the dataset in Setup: %w", refusal)
 	}
@@ -52,7 +46,7 @@ func (k *kit) wholeTrip(data []byte, params []uint32) (declined bool, violation 
 func (k *kit) checkRoundTrip() error {
 	encoded := false
 	for s := range k.samples() {
-		declined, err := k.wholeTrip(s.data, s.params)
+		declined, err := k.wholeTrip(s.dataset, s.data)
 		if err != nil {
 			return fmt.Errorf("%v: %w", s, err)
 		}
@@ -64,23 +58,35 @@ func (k *kit) checkRoundTrip() error {
 	return nil
 }
 
+// mayGet reports whether a pipeline can give the filter n bytes that are not a whole chunk.
+func (k *kit) mayGet(d *dataset, n int) bool {
+	if k.filter.Input == h5filter.WholeElements {
+		return n%d.elem.Size == 0
+	}
+	return k.filter.Input == h5filter.AnyBytes
+}
+
 // partialTrip is roundTrip for data of any length, which Encode may refuse.
-func (k *kit) partialTrip(data []byte, params []uint32) error {
-	if _, err := k.roundTrip(data, params); err != nil {
+func (k *kit) partialTrip(d *dataset, data []byte) error {
+	if !k.mayGet(d, len(data)) {
+		return nil
+	}
+	if _, err := k.roundTrip(d, data); err != nil {
 		return fmt.Errorf("an earlier stage may leave any length, such as %d bytes, so keep the bytes after the last whole element, "+
-			"or return an error from Encode: %w", len(data), err)
+			"return an error from Encode, or set the filter's Input: %w", len(data), err)
 	}
 	return nil
 }
 
 func (k *kit) checkLengths() error {
 	for _, s := range k.few() {
-		if _, err := k.roundTrip(s.data, s.params); err != nil {
+		if _, err := k.roundTrip(s.dataset, s.data); err != nil {
 			continue // checkRoundTrip has said so
 		}
 		const checksum = 4
-		for _, n := range []int{1, 3, max(len(s.data)-1, 1), len(s.data) + 1, len(s.data) + checksum, 2*len(s.data) + 1} {
-			if err := k.partialTrip(resized(s.data, n), s.params); err != nil {
+		size := len(s.data)
+		for _, n := range []int{1, 3, max(size-1, 1), size + 1, size + checksum, size + s.elem.Size, 2*size + 1} {
+			if err := k.partialTrip(s.dataset, resized(s.data, n)); err != nil {
 				return fmt.Errorf("%v: %w", s, err)
 			}
 		}
@@ -99,11 +105,13 @@ func (k *kit) checkDeterminism() error {
 		first[i] = k.call(encode, s.data, s.params).data
 	}
 	for i, s := range slices.Backward(samples) {
-		if o := k.call(encode, s.data, s.params); k.hung.Load() {
+		o := k.call(encode, s.data, s.params)
+		if k.hung.Load() {
 			return o.fault
-		} else if !bytes.Equal(o.data, first[i]) {
+		}
+		if !bytes.Equal(o.data, first[i]) {
 			return fmt.Errorf("%v: Encode gave different bytes the second time; clear reused buffers and tables, "+
-				"and keep clocks, random numbers and map order out of the result", s)
+				"and keep clocks, random numbers and map order out of the result, or set Config.Nondeterministic", s)
 		}
 	}
 	return nil
@@ -112,7 +120,7 @@ func (k *kit) checkDeterminism() error {
 func (k *kit) checkConcurrency() error {
 	// Only chunks that pass on their own can show what company does.
 	samples := slices.DeleteFunc(k.few(), func(s *sample) bool {
-		return cmp.Or(k.roundTrip(s.data, s.params)) != nil
+		return cmp.Or(k.roundTrip(s.dataset, s.data)) != nil
 	})
 	if err := k.checkSharedResults(samples); err != nil {
 		return err
@@ -123,7 +131,7 @@ func (k *kit) checkConcurrency() error {
 		group.Go(func() error {
 			for i := range rounds * len(samples) {
 				s := samples[(g+i)%len(samples)]
-				if err := cmp.Or(k.roundTrip(s.data, s.params)); err != nil {
+				if err := cmp.Or(k.roundTrip(s.dataset, s.data)); err != nil {
 					return fmt.Errorf("%v: it passes alone, but not beside other calls; keep a call's state in local variables, "+
 						"or in a sync.Pool: %w", s, err)
 				}
