@@ -1,8 +1,10 @@
 package h5filter_test
 
 import (
+	"compress/gzip"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/h5filter/h5go/h5filter"
 )
@@ -60,4 +62,17 @@ func ExampleChunk_Alloc() {
 	}
 	fmt.Println(double(&h5filter.Chunk{Data: []byte{1, 2}}))
 	// Output: [1 0 2 0] <nil>
+}
+
+func ExampleEncodeWith() {
+	filter := h5filter.Filter{
+		ID:     40004,
+		Name:   "gzipfile",
+		Encode: h5filter.EncodeWith(func(w io.Writer, _ []uint32) (io.WriteCloser, error) { return gzip.NewWriter(w), nil }),
+		Decode: h5filter.DecodeWith(func(r io.Reader, _ []uint32) (io.Reader, error) { return gzip.NewReader(r) }),
+	}
+	stored, _ := filter.RunEncode(nil, make([]byte, 10_000), nil)
+	back, err := filter.RunDecode(nil, stored, nil)
+	fmt.Println(len(stored) < 100, len(back), err)
+	// Output: true 10000 <nil>
 }

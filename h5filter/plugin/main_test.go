@@ -30,7 +30,7 @@ var build = sync.OnceValues(func() (dir string, err error) {
 		return "", err
 	}
 	first, dir := filepath.Join(scratch, "first"), filepath.Join(scratch, "mes plugins préférés")
-	packages := []string{"../all", "../../examples/delta", "./testdata/trial"}
+	packages := []string{"../all", "../../examples/delta", "../../examples/quantise", "../../examples/encrypt", "./testdata/trial"}
 	if _, err := pluginbuild.Build(context.Background(), first, packages, nil); err != nil {
 		return "", err
 	}

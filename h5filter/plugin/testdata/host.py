@@ -4,6 +4,7 @@ import ctypes
 import multiprocessing
 import os
 import signal
+import struct
 import sys
 
 import h5py
@@ -13,6 +14,7 @@ DATA = np.arange(4096, dtype="<i4") // 8
 CHUNK = 2048
 FILTERS = dict(bzip2=307, lzf=32000, blosc=32001, lz4=32004, bitshuffle=32008, zstd=32015, delta=40001)
 BUSY, FAULTY, READ_ONLY, ENVIRONMENT, LATE = 40100, 40101, 40102, 40103, 40199
+QUANTISE, ENCRYPT = 40010, 40011
 
 h5py.h5z.unregister_filter(FILTERS["lzf"])  # h5py's own
 
@@ -232,6 +234,33 @@ def signals():
     signal.raise_signal(signal.SIGURG)
     signal.raise_signal(signal.SIGPIPE)
     assert {"urgent", "pipe"} == set(seen), seen
+
+
+def examples(key):
+    """Reads what Go wrote with the two examples, and writes the same through their plugins."""
+    field = np.sin(np.arange(4096) / 100) * 50
+    bound = struct.unpack("<2I", struct.pack("<d", 0.01))
+
+    def check_examples(path):
+        with h5py.File(path, "r") as file:
+            assert 0 < np.abs(file["lossy"][:] - field).max() <= 0.01
+            assert np.array_equal(file["secret"][:], DATA)
+            assert DATA[:16].tobytes() not in file["secret"].id.read_direct_chunk((0,))[1]
+
+    with h5py.File("go.h5", "r") as file:
+        fails(lambda: file["secret"][:], "H5_KEY_7")
+    os.environ["H5_KEY_7"] = key
+    check_examples("go.h5")
+
+    with h5py.File("python.h5", "w") as file:
+        lossy = dict(data=field, compression=QUANTISE, compression_opts=bound)
+        fails(lambda: file.create_dataset("lossy", shuffle=True, **lossy), "first stage")
+        file.create_dataset("lossy", **lossy)
+        fails(lambda: file.create_dataset("secret", data=DATA, compression=ENCRYPT, compression_opts=(7,)), "mandatory")
+        dcpl = h5py.h5p.create(h5py.h5p.DATASET_CREATE)
+        dcpl.set_filter(ENCRYPT, h5py.h5z.FLAG_MANDATORY, (7,))
+        file.create_dataset("secret", data=DATA, chunks=True, dcpl=dcpl)
+    check_examples("python.h5")
 
 
 def environment():
