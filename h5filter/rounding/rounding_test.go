@@ -30,7 +30,7 @@ func stagesOf(t *testing.T, spec string) []h5filter.Stage {
 
 func sample[T float32 | float64]() []T {
 	random := rand.New(rand.NewPCG(1, 2))
-	values := []T{0, fill, fill, 1, 1.25, -8, 10, 1000, 1024, 0.5}
+	values := []T{0, fill, fill, 1, 1.25, -8, 1024, 0.5}
 	for range 3000 {
 		values = append(values, T(random.NormFloat64()*math.Pow10(random.IntN(50)-25)))
 	}
@@ -58,7 +58,7 @@ func write[T float32 | float64](t *testing.T, file h5test.ID, datatype string, t
 	h5test.Must(t, "H5Dclose", rounded)
 }
 
-// netCDF's library has the code of the three C filters.
+// netCDF's library rounds as the three C filters do, which no package offers.
 func TestSameBitsAsNetCDF(t *testing.T) {
 	testenv.OlderPeer(t)
 	file, ourPath := h5test.File(t, false)

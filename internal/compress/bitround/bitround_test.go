@@ -115,6 +115,14 @@ func TestDigitsAreKept(t *testing.T) {
 	}
 }
 
+// The HDF Group's filter gives these.
+func TestGranularOnPowersOfTen(t *testing.T) {
+	got := apply(t, Granular, 1, []float64{1, 10, 1000, 1e15})
+	if want := []float64{1, 8, 1024, 1 << 50}; !sameBits(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
 func BenchmarkRound(b *testing.B) {
 	data := make([]byte, 1<<20)
 	for i := range data {

@@ -63,10 +63,10 @@ func bitsForDigits(x float64, digits int) int {
 	fraction, exponent := math.Frexp(x)
 
 	// The binary exponent gives the count of digits before the point, or one
-	// less. A power of ten takes the lower count, and so keeps more bits; netCDF
-	// gives it either, as its logarithm happens to round.
+	// less. math.Log10 would not do: it gives less than 15 for 1e15. netCDF uses
+	// a logarithm, and so keeps more bits of some powers of ten than the C filter.
 	wholeDigits := int(math.Floor(float64(exponent-1)*digitsPerBit)) + 1
-	if x > math.Pow10(wholeDigits) {
+	if x >= math.Pow10(wholeDigits) {
 		wholeDigits++
 	}
 
