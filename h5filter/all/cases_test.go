@@ -17,7 +17,11 @@ import (
 	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
-var codecs = []string{"bitshuffle", "blosc", "bzip2", "lz4", "lzf", "zstd"}
+// codecs are the filters that take any bytes, and packages are all of them.
+var (
+	codecs   = []string{"bitshuffle", "blosc", "blosc2", "bzip2", "lz4", "lzf", "vbz", "zstd"}
+	packages = append([]string{"lzo", "rounding", "zfp"}, codecs...)
+)
 
 func eachCodec(t *testing.T, test func(t *testing.T, stage h5filter.Stage)) {
 	for _, name := range codecs {
@@ -108,8 +112,8 @@ func TestOursBeatsAnInstalledPlugin(t *testing.T) {
 	}
 	eachCodec(t, func(t *testing.T, stage h5filter.Stage) {
 		ours, _ := h5filter.Lookup(stage.ID)
-		if ours.Name == "lzf" {
-			return // its C filter is part of h5py, and no plugin
+		if ours.Name == "lzf" || ours.Name == "vbz" {
+			return // hdf5plugin has neither
 		}
 		// Let libhdf5 load the plugin first.
 		OK(t, h5filter.Unregister(stage.ID))
@@ -126,9 +130,9 @@ func TestOursBeatsAnInstalledPlugin(t *testing.T) {
 
 func TestOneCodecLinksNoOther(t *testing.T) {
 	const prefix = "github.com/h5filter/h5go/h5filter/"
-	for _, name := range codecs {
+	for _, name := range packages {
 		deps := strings.Fields(testenv.Run(t, exec.Command("go", "list", "-deps", prefix+name, prefix+"h5io")))
-		for _, other := range codecs {
+		for _, other := range packages {
 			if slices.Contains(deps, prefix+other) != (other == name) {
 				t.Errorf("%s and h5io: is %s linked?", name, other)
 			}
