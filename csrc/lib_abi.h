@@ -12,22 +12,23 @@
 #include "lib_abi_copy.h"
 #include "lib_abi_index.h"
 #include "lib_abi_metadata.h"
+#include "lib_abi_writes.h"
 
 /* X(name, the type that stands for it) */
 #define H5F_SCALARS(X)                                                         \
-    H5F_COPY_SCALARS(X) H5F_INDEX_SCALARS(X) H5F_METADATA_SCALARS(X)           \
+    H5F_COPY_SCALARS(X) H5F_INDEX_SCALARS(X) H5F_METADATA_SCALARS(X) H5F_WRITES_SCALARS(X) \
     X(hid_t, int64_t) X(herr_t, int) X(htri_t, int) X(hsize_t, uint64_t)       \
     X(hbool_t, bool) X(H5Z_filter_t, int) X(H5I_type_t, int)                   \
     X(H5T_class_t, int) X(H5T_order_t, int) X(H5T_sign_t, int)                 \
     X(H5T_cset_t, int) X(H5T_direction_t, int) X(H5S_class_t, int)             \
     X(H5S_seloper_t, int) X(H5D_layout_t, int) X(H5D_fill_value_t, int)        \
     X(H5D_fill_time_t, int) X(H5D_chunk_index_t, int) X(H5F_scope_t, int)      \
-    X(haddr_t, uint64_t)                                                       \
+    X(haddr_t, uint64_t) X(hssize_t, int64_t)                                  \
     X(H5E_direction_t, int) X(H5_index_t, int) X(H5_iter_order_t, int)
 
 /* X(name, value) */
 #define H5F_CONSTANTS(X)                                                       \
-    H5F_COPY_CONSTANTS(X) H5F_INDEX_CONSTANTS(X) H5F_METADATA_CONSTANTS(X)     \
+    H5F_COPY_CONSTANTS(X) H5F_INDEX_CONSTANTS(X) H5F_METADATA_CONSTANTS(X) H5F_WRITES_CONSTANTS(X) \
     X(H5P_DEFAULT, 0) X(H5S_ALL, 0) X(H5E_DEFAULT, 0) X(H5E_WALK_UPWARD, 0)    \
     X(H5F_ACC_RDONLY, 0) X(H5F_ACC_RDWR, 1) X(H5F_ACC_TRUNC, 2)                \
     X(H5F_SCOPE_LOCAL, 0) X(H5I_FILE, 1) X(H5I_GROUP, 2) X(H5I_DATASET, 5)     \
@@ -43,7 +44,7 @@
 
 /* X(name): the variables that hold ids while the library is open. */
 #define H5F_GLOBALS(X)                                                         \
-    H5F_COPY_GLOBALS(X) H5F_INDEX_GLOBALS(X) H5F_METADATA_GLOBALS(X)           \
+    H5F_COPY_GLOBALS(X) H5F_INDEX_GLOBALS(X) H5F_METADATA_GLOBALS(X) H5F_WRITES_GLOBALS(X) \
     X(H5P_CLS_ROOT_ID_g) X(H5P_CLS_FILE_CREATE_ID_g)                           \
     X(H5P_CLS_FILE_MOUNT_ID_g) X(H5P_CLS_GROUP_CREATE_ID_g)                    \
     X(H5P_CLS_LINK_CREATE_ID_g) X(H5P_CLS_DATASET_CREATE_ID_g)                 \
@@ -56,13 +57,14 @@
 
 /* X(result, name, parameters, arguments) */
 #define H5F_FUNCTIONS(X)                                                       \
-    H5F_COPY_FUNCTIONS(X) H5F_INDEX_FUNCTIONS(X) H5F_METADATA_FUNCTIONS(X)     \
+    H5F_COPY_FUNCTIONS(X) H5F_INDEX_FUNCTIONS(X) H5F_METADATA_FUNCTIONS(X) H5F_WRITES_FUNCTIONS(X) \
     X(herr_t, H5open, (void), ())                                              \
     X(herr_t, H5get_libversion, (unsigned *a, unsigned *b, unsigned *c), (a, b, c)) \
     X(herr_t, H5is_library_threadsafe, (hbool_t *a), (a))                      \
     X(void *, H5allocate_memory, (size_t a, hbool_t b), (a, b))                \
     X(herr_t, H5free_memory, (void *a), (a))                                   \
     X(herr_t, H5Eget_auto2, (hid_t a, H5E_auto2_t *b, void **c), (a, b, c))    \
+    X(herr_t, H5Eauto_is_v2, (hid_t a, unsigned *b), (a, b))                   \
     X(herr_t, H5Eset_auto2, (hid_t a, H5E_auto2_t b, void *c), (a, b, c))      \
     X(herr_t, H5Ewalk2, (hid_t a, H5E_direction_t b, H5E_walk2_t c, void *d), (a, b, c, d)) \
     X(herr_t, H5Eclear2, (hid_t a), (a))                                       \
@@ -105,6 +107,8 @@
     X(H5S_class_t, H5Sget_simple_extent_type, (hid_t a), (a))                  \
     X(int, H5Sget_simple_extent_dims, (hid_t a, hsize_t *b, hsize_t *c), (a, b, c)) \
     X(herr_t, H5Sselect_hyperslab, (hid_t a, H5S_seloper_t b, const hsize_t *c, const hsize_t *d, const hsize_t *e, const hsize_t *f), (a, b, c, d, e, f)) \
+    X(herr_t, H5Sget_select_bounds, (hid_t a, hsize_t *b, hsize_t *c), (a, b, c)) \
+    X(hssize_t, H5Sget_select_npoints, (hid_t a), (a))                         \
     X(herr_t, H5Sselect_none, (hid_t a), (a))                                  \
     X(hid_t, H5Tcopy, (hid_t a), (a))                                          \
     X(hid_t, H5Tcreate, (H5T_class_t a, size_t b), (a, b))                     \
@@ -154,15 +158,15 @@
     X(herr_t, H5Epush2, (hid_t, const char *, const char *, unsigned, hid_t, hid_t, hid_t, const char *, ...))
 
 /* X(result, name, parameters): present in some versions or builds. Every
- * library has one function of each of the first three pairs. */
+ * library has one function of each of the first two pairs below. */
 #define H5F_OPTIONAL(X)                                                        \
-    H5F_COPY_OPTIONAL(X) H5F_INDEX_OPTIONAL(X) H5F_METADATA_OPTIONAL(X)        \
+    H5F_COPY_OPTIONAL(X) H5F_INDEX_OPTIONAL(X) H5F_METADATA_OPTIONAL(X) H5F_WRITES_OPTIONAL(X) \
     X(herr_t, H5Dread_chunk, (hid_t, hid_t, const hsize_t *, uint32_t *, void *)) \
     X(herr_t, H5Dread_chunk2, (hid_t, hid_t, const hsize_t *, uint32_t *, void *, size_t *)) \
-    X(herr_t, H5Lvisit, (hid_t, H5_index_t, H5_iter_order_t, h5f_link_visitor, void *)) \
-    X(herr_t, H5Lvisit2, (hid_t, H5_index_t, H5_iter_order_t, h5f_link_visitor, void *)) \
     X(herr_t, H5Literate, (hid_t, H5_index_t, H5_iter_order_t, hsize_t *, h5f_link_visitor, void *)) \
     X(herr_t, H5Literate2, (hid_t, H5_index_t, H5_iter_order_t, hsize_t *, h5f_link_visitor, void *)) \
+    X(herr_t, H5Eget_auto1, (H5E_auto1_t *, void **))                          \
+    X(herr_t, H5Eset_auto1, (H5E_auto1_t, void *))                             \
     X(herr_t, H5Dchunk_iter, (hid_t, hid_t, int (*)(const hsize_t *, unsigned, haddr_t, hsize_t, void *), void *)) \
     X(herr_t, H5Fget_mpi_atomicity, (hid_t, hbool_t *))                        \
     X(herr_t, H5Pset_dxpl_mpio, (hid_t, h5f_transfer_mode))
@@ -196,6 +200,7 @@ H5F_SCALARS(X)
 #define X(name, value) name = value,
 enum { H5F_CONSTANTS(X) };
 #undef X
+typedef herr_t (*H5E_auto1_t)(void *);
 typedef herr_t (*H5E_auto2_t)(hid_t, void *);
 typedef herr_t (*H5E_walk2_t)(unsigned, const h5f_error_entry *, void *);
 typedef herr_t (*H5P_iterate_t)(hid_t, const char *, void *);

@@ -32,7 +32,7 @@ func systemFlags(t *testing.T, name string) []string {
 }
 
 func TestDeclarationsMatchTheHeaders(t *testing.T) {
-	for _, name := range []string{"hdf5-serial", "hdf5-openmpi", "hdf5-1.10.6", "hdf5-1.12.0", "hdf5-1.14.6", "hdf5-2.2.0"} {
+	for _, name := range []string{"hdf5-serial", "hdf5-openmpi", "hdf5-1.10.5", "hdf5-1.10.6", "hdf5-1.12.0", "hdf5-1.14.6", "hdf5-2.1", "hdf5-2.2.0"} {
 		t.Run(name, func(t *testing.T) {
 			var flags []string
 			if strings.Contains(name, ".") {

@@ -44,7 +44,7 @@ static const char *first_missing(void) {
     H5F_FUNCTIONS(FUNCTION) H5F_VARIADIC(FUNCTION) H5F_GLOBALS(SYMBOL)
 #undef SYMBOL
     if (!h5f_lib.H5Dread_chunk && !h5f_lib.H5Dread_chunk2) return "H5Dread_chunk";
-    if (!h5f_lib.H5Lvisit && !h5f_lib.H5Lvisit2) return "H5Lvisit";
+    if (!h5f_lib.H5Oget_info2 && !h5f_lib.H5Oget_info3) return "H5Oget_info2";
     if (!h5f_lib.H5Literate && !h5f_lib.H5Literate2) return "H5Literate";
     return NULL;
 }

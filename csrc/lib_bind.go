@@ -62,12 +62,20 @@ func bindOnce(fillTable func() error) (*Library, error) {
 		return nil, fmt.Errorf("%w: %w", ErrNoLibrary, err)
 	}
 	lib := describeLibrary()
-	if slices.Compare(lib.Version[:], []int{1, 10, 5}) < 0 {
+	if lib.Before(1, 10, 5) {
 		return nil, fmt.Errorf("%w: %s is version %s; install 1.10.5 or later", ErrNoLibrary, lib.Path, lib.VersionString())
 	}
 	bound.Store(lib)
 	return lib, nil
 }
+
+// Before reports whether the library is older than the given version.
+func (l *Library) Before(major, minor, release int) bool {
+	return slices.Compare(l.Version[:], []int{major, minor, release}) < 0
+}
+
+// Library returns the libhdf5 in use.
+func (s *Scope) Library() *Library { return bound.Load() }
 
 // VersionString returns the version as "1.14.6".
 func (l *Library) VersionString() string {

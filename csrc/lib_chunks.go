@@ -1,10 +1,16 @@
 package csrc
 
-// #include "lib_chunks.h"
+/*
+#include "lib_chunks.h"
+
+// A typed pointer, so that cgo does not search the data for Go pointers.
+static herr_t write_chunk(hid_t ds, uint32_t mask, const hsize_t *offset, size_t size, const unsigned char *data) {
+    return h5f_H5Dwrite_chunk(ds, H5P_DEFAULT, mask, offset, size, data);
+}
+*/
 import "C"
 
 import (
-	"fmt"
 	"slices"
 	"unsafe"
 )
@@ -31,10 +37,14 @@ func (c *Chunks) Bytes(i int) []byte {
 	return c.Data[start:end:end]
 }
 
+// Reset empties the batch, and keeps its memory.
+func (c *Chunks) Reset() { c.List, c.Data = c.List[:0], c.Data[:0] }
+
 func (c *Chunks) from(i int) *C.h5f_chunk { return (*C.h5f_chunk)(unsafe.Pointer(&c.List[i])) }
 
 // ReadChunks reads c.List[first:] and appends their bytes to c.Data. offsets
 // has one position for each entry of c.List, and each must lie in the dataset.
+// The dataset must have filters: without them libhdf5 does not tell a chunk's true size.
 //
 // It returns the index of the first chunk that it did not read. If that is not
 // len(c.List), either the Scope has failed or that chunk's Size is above limit.
@@ -49,60 +59,45 @@ func (s *Scope) ReadChunks(ds ID, offsets []uint64, c *Chunks, first, limit int)
 			}
 		}
 		first += int(outcome.done)
-		if outcome.status != C.H5F_NO_ROOM {
-			s.checkOutcome(outcome)
-		} else if size := c.List[first].Size; size <= uint64(limit) {
+		switch outcome.status {
+		case C.H5F_FAILED:
+			s.failInLibrary()
+		case C.H5F_NO_ROOM:
+			size := c.List[first].Size
+			if size > uint64(limit) {
+				return first
+			}
 			c.Data = slices.Grow(c.Data, int(size+size/8))
-		} else {
-			break
 		}
 	}
 	return first
 }
 
-// A ChunkWriter holds what WriteChunks must know about a filtered dataset.
-type ChunkWriter struct {
-	ChunkBytes int
-	// Probe is the offset of any chunk but the first that is safe to look up,
-	// and ProbeInside says whether it lies within the dataset's shape.
-	Probe       []uint64
-	ProbeInside bool
-}
-
-// WriteChunks writes c.List[first:]. A chunk whose entry in old is not skipped
-// is written only if the file still holds what old has for it.
-//
-// It returns the index of the first chunk that it did not write. If that is not
-// len(c.List), either the Scope has failed or someone else has changed that chunk.
-func (s *Scope) WriteChunks(ds ID, w *ChunkWriter, offsets []uint64, c, old *Chunks, first int) int {
-	if s.err != nil || first == len(c.List) {
-		return first
-	}
-	rank := len(w.Probe)
-	outcome := C.h5f_write_chunks(C.hid_t(ds), C.int(rank), (*C.hsize_t)(&offsets[first*rank]), C.size_t(len(c.List)-first),
-		c.from(first), bytePointer(c.Data), old.from(first), bytePointer(old.Data),
-		C.size_t(w.ChunkBytes), (*C.hsize_t)(&w.Probe[0]), C.bool(w.ProbeInside))
-	s.checkOutcome(outcome)
-	return first + int(outcome.done)
-}
-
-func (s *Scope) checkOutcome(outcome C.h5f_outcome) {
-	switch outcome.status {
-	case C.H5F_FAILED:
-		s.failInLibrary()
-	case C.H5F_NO_MEMORY:
-		s.Fail(outOfMemory("a copy of a stored chunk"))
-	}
-}
-
-// ResizeRows changes the length of a dataset's first dimension. It fails if
-// that is not from.
-func (s *Scope) ResizeRows(ds ID, from, to int) {
+// StoredSize returns the size of a chunk in the file, or 0 if it was never written.
+// If the chunk is in libhdf5's cache, the filters run and it is stored first.
+func (s *Scope) StoredSize(ds ID, offset []uint64) uint64 {
 	if s.err != nil {
-		return
+		return 0
 	}
-	outcome := C.h5f_resize_rows(C.hid_t(ds), C.hsize_t(from), C.hsize_t(to))
-	if s.checkOutcome(outcome); outcome.status == C.H5F_CHANGED {
-		s.Fail(fmt.Errorf("something else has changed the dataset's length from %d", from))
+	size := C.h5f_stored_size(C.hid_t(ds), (*C.hsize_t)(&offset[0]))
+	if size < 0 {
+		s.failInLibrary()
+		return 0
 	}
+	return uint64(size)
+}
+
+// LookUpUnwritten has libhdf5 look up a chunk that was never written, even if its
+// fill values are in the chunk cache. It must run within Exclusive, after StoredSize.
+func (s *Scope) LookUpUnwritten(ds ID, offset []uint64) {
+	if s.err == nil {
+		C.h5f_look_up_unwritten(C.hid_t(ds), (*C.hsize_t)(&offset[0]))
+	}
+}
+
+// WriteChunk is H5Dwrite_chunk. Package writes works around its faults.
+func (s *Scope) WriteChunk(ds ID, offset []uint64, mask uint32, data []byte) {
+	s.call(func() C.int {
+		return C.write_chunk(C.hid_t(ds), C.uint32_t(mask), (*C.hsize_t)(&offset[0]), C.size_t(len(data)), bytePointer(data))
+	})
 }

@@ -54,6 +54,22 @@ func (s *Scope) FlushDataset(ds ID) {
 	s.call(func() C.int { return C.h5f_H5Dflush(C.hid_t(ds)) })
 }
 
+// HoldMetadata keeps a dataset's changed header and index in memory until the next
+// flush, for as long as it is open. Otherwise libhdf5 writes parts of them whenever
+// its cache is full.
+func (s *Scope) HoldMetadata(ds ID) {
+	var held C.hbool_t
+	s.call(func() C.int { return C.h5f_H5Oare_mdc_flushes_disabled(C.hid_t(ds), &held) })
+	if !held {
+		s.call(func() C.int { return C.h5f_H5Odisable_mdc_flushes(C.hid_t(ds)) })
+	}
+}
+
+// Refresh has a SWMR reader load a dataset's header and index again.
+func (s *Scope) Refresh(ds ID) {
+	s.call(func() C.int { return C.h5f_H5Drefresh(C.hid_t(ds)) })
+}
+
 // SpaceOf returns a copy of a dataset's dataspace.
 func (s *Scope) SpaceOf(ds ID) ID {
 	return s.open(func() C.hid_t { return C.h5f_H5Dget_space(C.hid_t(ds)) })
@@ -81,6 +97,12 @@ func (s *Scope) StorageSize(ds ID) uint64 {
 // which looking up a chunk past the maximum shape crashes older libraries.
 func (s *Scope) FixedIndex(ds ID) bool {
 	return s.chunkIndex(ds) == C.H5D_CHUNK_IDX_FARRAY
+}
+
+// OldIndex reports whether a chunked dataset has the index of HDF5 1.8, the only
+// one that records a size for chunks without filters.
+func (s *Scope) OldIndex(ds ID) bool {
+	return s.chunkIndex(ds) == C.H5D_CHUNK_IDX_BTREE
 }
 
 func (s *Scope) chunkIndex(ds ID) C.H5D_chunk_index_t {

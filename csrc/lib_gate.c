@@ -41,6 +41,24 @@ static herr_t keep_reasons(hid_t stack, void *data) {
     return h5f_H5Ewalk2(stack, H5E_WALK_UPWARD, add_reason, frame);
 }
 
+/* A printer must be asked for, and put back, in the style in which it was set. */
+static void save_printer(h5f_frame *frame) {
+    unsigned new_style = true;
+    h5f_H5Eauto_is_v2(H5E_DEFAULT, &new_style);
+    frame->old_style = !new_style && h5f_lib.H5Eget_auto1;
+    if (frame->old_style)
+        h5f_lib.H5Eget_auto1(&frame->old_style_printer, &frame->printer_data);
+    else
+        h5f_H5Eget_auto2(H5E_DEFAULT, &frame->printer, &frame->printer_data);
+}
+
+static void restore_printer(const h5f_frame *frame) {
+    if (frame->old_style)
+        h5f_lib.H5Eset_auto1(frame->old_style_printer, frame->printer_data);
+    else
+        h5f_H5Eset_auto2(H5E_DEFAULT, frame->printer, frame->printer_data);
+}
+
 h5f_frame *h5f_enter(bool lock) {
     h5f_frame *frame = h5f_allocate(sizeof *frame, H5F_ZEROED);
     if (!frame) return NULL;
@@ -51,7 +69,7 @@ h5f_frame *h5f_enter(bool lock) {
     }
     if (lock && !frame->parent) frame->locked = pthread_mutex_lock(&serial) == 0;
     h5f_H5open();
-    frame->restore = h5f_H5Eget_auto2(H5E_DEFAULT, &frame->printer, &frame->printer_data) >= 0;
+    save_printer(frame);
     h5f_H5Eset_auto2(H5E_DEFAULT, keep_reasons, NULL);
     return frame;
 }
@@ -59,7 +77,7 @@ h5f_frame *h5f_enter(bool lock) {
 void h5f_leave(h5f_frame *frame) {
     /* Entries left on a thread's stack would outlive an H5close on another. */
     if (!frame->parent) h5f_H5Eclear2(H5E_DEFAULT);
-    if (frame->restore) h5f_H5Eset_auto2(H5E_DEFAULT, frame->printer, frame->printer_data);
+    restore_printer(frame);
     if (frame->locked) pthread_mutex_unlock(&serial);
     pthread_setspecific(innermost, frame->parent);
     h5f_release(frame, 0);

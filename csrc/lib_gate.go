@@ -4,9 +4,11 @@ package csrc
 import "C"
 
 import (
+	"errors"
 	"runtime"
 	"runtime/cgo"
 	"sync"
+	"syscall"
 )
 
 // A Scope is the only way to call libhdf5. It belongs to one goroutine, pinned
@@ -72,6 +74,9 @@ func (s *Scope) Fail(err error) {
 	}
 }
 
+// AddFailure joins err to the Scope's failure.
+func (s *Scope) AddFailure(err error) { s.err = errors.Join(s.err, err) }
+
 // Try runs fn, closes the ids that it opened, and returns its failure, which
 // does not stick. If the Scope has failed already, it does nothing.
 func (s *Scope) Try(fn func()) error {
@@ -84,6 +89,23 @@ func (s *Scope) Try(fn func()) error {
 	err := s.err
 	s.err = nil
 	return err
+}
+
+// Despite runs fn even after a failure, and returns fn's own, which does not stick.
+// It is for the steps that must follow a failed one.
+func (s *Scope) Despite(fn func()) error {
+	earlier := s.err
+	s.err = nil
+	fn()
+	err := s.err
+	s.err = earlier
+	return err
+}
+
+// IsSystemFailure reports whether err goes back to a failed system call.
+func IsSystemFailure(err error) bool {
+	var errno syscall.Errno
+	return errors.As(err, &errno)
 }
 
 // TakeFilterError returns and forgets the first error of a filter that has run

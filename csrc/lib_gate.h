@@ -10,9 +10,10 @@ typedef struct h5f_frame {
     uintptr_t failure;  /* a cgo.Handle for the first filter error, or 0 */
     int expected_id;    /* this filter must decode to expected_size bytes */
     size_t expected_size;
-    H5E_auto2_t printer; /* the error printer to put back */
+    H5E_auto2_t printer; /* the error printer to put back, or the one below */
+    H5E_auto1_t old_style_printer;
     void *printer_data;
-    bool restore, locked;
+    bool old_style, locked;
     char reasons[1024]; /* libhdf5's latest error stack, innermost first */
 } h5f_frame;
 

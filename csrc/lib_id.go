@@ -50,7 +50,10 @@ func (s *Scope) Keep(id ID) ID {
 	if s.err != nil || s.frame.failure != 0 {
 		return -1
 	}
-	s.owned = slices.DeleteFunc(s.owned, func(other ID) bool { return other == id })
+	// FileOf gives a file's id again, with one more reference, and only one is kept.
+	if i := slices.Index(s.owned, id); i >= 0 {
+		s.owned = slices.Delete(s.owned, i, i+1)
+	}
 	return id
 }
 

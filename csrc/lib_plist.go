@@ -139,9 +139,20 @@ func (s *Scope) Fill(list, datatype ID) []byte {
 	return value
 }
 
-// NeverFills reports whether a list tells libhdf5 not to write fill values.
+// NeverFills reports whether libhdf5 writes no fill values for a list: it was told
+// not to, or the fill value is undefined.
 func (s *Scope) NeverFills(list ID) bool {
 	var when C.H5D_fill_time_t
+	var state C.H5D_fill_value_t
 	s.call(func() C.int { return C.h5f_H5Pget_fill_time(C.hid_t(list), &when) })
-	return when == C.H5D_FILL_TIME_NEVER
+	s.call(func() C.int { return C.h5f_H5Pfill_value_defined(C.hid_t(list), &state) })
+	return when == C.H5D_FILL_TIME_NEVER || state == C.H5D_FILL_VALUE_UNDEFINED
+}
+
+// AllocatesAhead reports whether libhdf5 may store chunks of fill values for a
+// list before anything is written to them.
+func (s *Scope) AllocatesAhead(list ID) bool {
+	var when C.H5D_alloc_time_t
+	s.call(func() C.int { return C.h5f_H5Pget_alloc_time(C.hid_t(list), &when) })
+	return when != C.H5D_ALLOC_TIME_INCR
 }

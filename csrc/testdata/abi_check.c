@@ -21,10 +21,12 @@ H5F_GLOBALS(X)
 
 /* An optional function is declared again, which is an error if its type differs. */
 #if H5_VERSION_GE(1, 12, 0)
-#undef H5Lvisit
 #undef H5Literate
 typedef H5L_iterate2_t h5f_link_visitor;
+typedef H5O_info1_t h5f_object_info_1;
+typedef H5O_info2_t h5f_object_info_2;
 #else
+typedef H5O_info_t h5f_object_info_1, h5f_object_info_2;
 typedef H5L_iterate_t h5f_link_visitor;
 #endif
 #undef H5Dread_chunk
@@ -49,6 +51,7 @@ FIELD(H5Z_class2_t, filter, h5f_class, filter)
 FIELD(H5E_error2_t, desc, h5f_error_entry, desc)
 _Static_assert(offsetof(H5L_info_t, type) == 0 && sizeof(H5L_type_t) == sizeof(int), "H5L_info_t");
 _Static_assert(offsetof(H5L_info_t, u) == H5F_LINK_ADDRESS_AT, "H5F_LINK_ADDRESS_AT");
+_Static_assert(offsetof(H5O_info_t, fileno) == 0 && sizeof(H5O_info_t) <= sizeof(h5f_object_info), "H5O_info_t");
 
 /* internal/codec numbers the datatype classes in this order. */
 _Static_assert(H5T_INTEGER == 0 && H5T_FLOAT == 1 && H5T_TIME == 2 && H5T_STRING == 3 && H5T_BITFIELD == 4 &&

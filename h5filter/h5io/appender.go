@@ -12,6 +12,7 @@ import (
 // and compresses them in the background. It must be closed, and meanwhile
 // nothing else may change the length of that dimension.
 //
+// The dataset's length covers only rows that are wholly stored, at every moment.
 // After an error, or the end of its context, it drops the rows that it has not
 // stored, leaves the dataset at the length of those that it has, and returns
 // that error from every method.
@@ -19,17 +20,16 @@ type Appender[T any] struct{ stream stream }
 
 // NewAppender returns an Appender for a dataset whose first dimension can grow:
 // see [Layout.MaxShape]. It gathers rows until they fill a layer of chunks, so
-// its memory is a few such layers for each worker.
+// it holds at least one such layer, whatever [MaxInFlight] says.
 func NewAppender[T any](ctx context.Context, ds h5filter.Handle, opts ...Option) (*Appender[T], error) {
-	t, err := newTransfer(ctx, opAppend, ds, reflect.TypeFor[T](), opts)
+	p, err := newPlan(ctx, opAppend, ds, reflect.TypeFor[T](), opts)
 	if err != nil {
 		return nil, err
 	}
 	a := new(Appender[T])
-	if err := a.stream.start(t); err != nil {
-		return nil, t.fail(nil, err)
+	if err := a.stream.start(p, ds); err != nil {
+		return nil, p.fail(nil, err)
 	}
-	a.stream.leave = adopt(ds, a)
 	return a, nil
 }
 
@@ -37,10 +37,10 @@ func NewAppender[T any](ctx context.Context, ds h5filter.Handle, opts ...Option)
 // later call. Rows that are refused for their length leave the Appender usable.
 func (a *Appender[T]) Append(rows []T) error { return a.stream.append(gotype.Bytes(rows)) }
 
-// Flush stores every row so far and flushes the file. After it returns, killing
-// the idle process loses nothing. It does not sync the disk.
-func (a *Appender[T]) Flush() error { return a.stream.flush(false) }
+// Flush stores every row so far and flushes the file. Those rows survive a full
+// disk, and the end of the process between two calls. It does not sync the disk.
+func (a *Appender[T]) Flush() error { return a.stream.flush() }
 
 // Close flushes and ends the Appender, but leaves the dataset open. A second
 // call does nothing.
-func (a *Appender[T]) Close() error { return a.stream.flush(true) }
+func (a *Appender[T]) Close() error { return a.stream.Close() }

@@ -2,7 +2,6 @@ package h5io
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/internal/codec"
@@ -16,90 +15,90 @@ const (
 	maxBatchChunks = 256
 )
 
-// A span is a region, cut into chunks, and the memory that holds its elements.
-type span struct {
-	grid.Tiling
-	data []byte
+// A tiler numbers some of a dataset's chunks. A *grid.Tiling is one.
+type tiler interface {
+	Len() int
+	At(i int, tile *grid.Tile)
 }
 
-// A batch is a run of a span's chunks.
+// A batch is a run of a tiler's chunks, and their bytes as they are stored. The jobs
+// of reading and of writing each build on it.
 type batch struct {
-	span         *span
+	tiles        tiler
 	first, count int
 	elements     int      // of the region, in these chunks
 	offsets      []uint64 // of each chunk
-
-	stored  csrc.Chunks // as they were read
-	encoded csrc.Chunks // as they will be written
-	skipped error       // the first failure of an optional filter
-
-	blocks    []byte  // the decoded parts, if the span has no memory of its own
-	blockErrs []error // one for each of them
-
-	err  error
-	done chan struct{}
-	tile grid.Tile // scratch for the goroutine that owns the engine
+	stored       csrc.Chunks
+	// tile is the chunk at hand, for whichever goroutine has the batch.
+	tile grid.Tile
 }
 
-var batches = sync.Pool{New: func() any { return &batch{done: make(chan struct{}, 1)} }}
+func (t *target) batchLen() int { return min(max(batchBytes/t.chunkBytes, 1), maxBatchChunks) }
 
-func (t *transfer) batchLen() int { return min(max(batchBytes/t.chunkBytes, 1), maxBatchChunks) }
-
-// newBatch returns the batch of a span that starts at chunk number first. Of
-// its chunks, fetch will read those that are wanted, or all if that is nil.
-func (t *transfer) newBatch(sp *span, first int, wanted func(*grid.Tile) bool) *batch {
-	b := batches.Get().(*batch)
-	b.span, b.first, b.count = sp, first, min(t.batchLen(), sp.Len()-first)
+// reset makes b the batch of up to most chunks from number first on, and keeps its
+// memory. Of those chunks, fetch will read the wanted ones, or all if that is nil.
+func (b *batch) reset(tiles tiler, first, most int, wanted func(*grid.Tile) bool) {
+	b.tiles, b.first, b.count = tiles, first, min(most, tiles.Len()-first)
+	b.elements, b.offsets = 0, b.offsets[:0]
+	b.stored.Reset()
 	for i := range b.count {
-		sp.At(first+i, &b.tile)
-		for _, offset := range b.tile.Whole.Start {
-			b.offsets = append(b.offsets, uint64(offset))
-		}
-		b.elements += b.tile.Part.Len()
-		b.stored.List = append(b.stored.List, csrc.Chunk{Skip: wanted != nil && !wanted(&b.tile)})
+		tile := b.at(i)
+		b.offsets = appendOffset(b.offsets, tile.Whole.Start)
+		b.elements += tile.Part.Len()
+		b.stored.List = append(b.stored.List, csrc.Chunk{Skip: wanted != nil && !wanted(tile)})
 	}
-	return b
 }
 
-// last reports whether the batch ends its span.
-func (b *batch) last() bool { return b.first+b.count == b.span.Len() }
-
-// origin returns the position of chunk i, or nil if i is past the batch.
-func (b *batch) origin(i int) []int {
-	if i >= b.count {
-		return nil
+func appendOffset(offsets []uint64, position []int) []uint64 {
+	for _, n := range position {
+		offsets = append(offsets, uint64(n))
 	}
-	b.span.At(b.first+i, &b.tile)
-	return b.tile.Whole.Start
+	return offsets
 }
 
-func (b *batch) release() {
-	select {
-	case <-b.done:
-	default:
-	}
-	clear(b.blockErrs)
-	*b = batch{
-		offsets: b.offsets[:0], blocks: b.blocks[:0], blockErrs: b.blockErrs[:0], done: b.done, tile: b.tile,
-		stored:  csrc.Chunks{List: b.stored.List[:0], Data: b.stored.Data[:0]},
-		encoded: csrc.Chunks{List: b.encoded.List[:0], Data: b.encoded.Data[:0]},
-	}
-	batches.Put(b)
+// at returns chunk i of the batch. The result lasts until the next call.
+func (b *batch) at(i int) *grid.Tile {
+	b.tiles.At(b.first+i, &b.tile)
+	return &b.tile
 }
 
-// fetch reads the batch's wanted chunks from number first on. With an error it
+// offset returns the position of chunk i as libhdf5 takes it.
+func (b *batch) offset(i int) []uint64 {
+	rank := len(b.offsets) / b.count
+	return b.offsets[i*rank:][:rank]
+}
+
+// fetch reads a batch's wanted chunks from number first on. With an error it
 // returns the number of the chunk that it could not read.
-func (t *transfer) fetch(b *batch, first int) (int, error) {
+func (t *target) fetch(b *batch, first int) (int, error) {
 	if !slices.ContainsFunc(b.stored.List[first:], func(c csrc.Chunk) bool { return !c.Skip }) {
 		return b.count, nil
 	}
 	limit := codec.Limit()
-	err := t.do(func(s *csrc.Scope) { first = s.ReadChunks(t.id, b.offsets, &b.stored, first, limit) })
-	if err == nil && first < b.count {
-		err = codec.TooLarge(b.stored.List[first].Size, limit)
+	next := first
+	err := t.do(func(s *csrc.Scope) { next = s.ReadChunks(t.id, b.offsets, &b.stored, first, limit) })
+	if err == nil && next == b.count {
+		return next, nil
 	}
-	if err != nil {
-		return min(first, b.count-1), t.fail(b.origin(first), err)
+	next = min(next, b.count-1)
+	if err == nil {
+		err = codec.TooLarge(b.stored.List[next].Size, limit)
 	}
-	return first, nil
+	return next, t.fail(b.at(next).Whole.Start, err)
+}
+
+// eachStored shows visit the wanted chunks of a box, a batch at a time.
+func (t *target) eachStored(box grid.Box, wanted func(*grid.Tile) bool, visit func(*batch) error) error {
+	tiles := t.tiles(box)
+	var b batch
+	for first := 0; first < tiles.Len(); first += b.count {
+		b.reset(tiles, first, t.batchLen(), wanted)
+		if _, err := t.fetch(&b, 0); err != nil {
+			return err
+		}
+		if err := visit(&b); err != nil {
+			return err
+		}
+	}
+	return nil
 }

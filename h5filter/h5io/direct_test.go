@@ -164,7 +164,7 @@ func TestChecksumBeforeShuffle(t *testing.T) {
 func TestChecksumBeforeAShapeAwareFilter(t *testing.T) {
 	file, _ := newFile(t)
 	_, err := h5io.CreateDataset[float64](file, "d", h5io.Layout{Shape: []int{64}, Stages: stages(t, "fletcher32|bitshuffle")})
-	Fails(t, err, h5filter.ErrUnsupported, "bitshuffle", "516", "checksum after")
+	Fails(t, err, h5filter.ErrUnsupported, "bitshuffle", "4 bytes more", "checksum after")
 	eachPath(t, func(t *testing.T, path h5io.Option) {
 		ds := create[byte](t, h5io.Layout{Shape: []int{2, 3}, Stages: stages(t, "fletcher32|bitshuffle")})
 		OK(t, h5io.Write(t.Context(), ds, ramp[byte](6), path))

@@ -45,10 +45,4 @@ func fileError(op, path string, err error) error {
 	return fmt.Errorf("h5io: %s %q: %w", op, path, err)
 }
 
-// libraryFailure returns libhdf5's account of err, or nil.
-func libraryFailure(err error) *csrc.LibraryError {
-	failure, _ := errors.AsType[*csrc.LibraryError](err)
-	return failure
-}
-
 func isClosed(err error) bool { return errors.Is(err, hdf.ErrClosed) }

@@ -107,7 +107,7 @@ func noWorkersLeft(t *testing.T) {
 	t.Helper()
 	stacks := make([]byte, 1<<20)
 	for range 1000 {
-		if !strings.Contains(string(stacks[:runtime.Stack(stacks, true)]), "h5io.(*engine)") {
+		if !strings.Contains(string(stacks[:runtime.Stack(stacks, true)]), "engine.(*Pool[") {
 			return
 		}
 		time.Sleep(time.Millisecond)

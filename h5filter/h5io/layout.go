@@ -15,6 +15,7 @@ import (
 	"github.com/h5filter/h5go/internal/hdf"
 	"github.com/h5filter/h5go/internal/hdf/gotype"
 	"github.com/h5filter/h5go/internal/hdf/padding"
+	"github.com/h5filter/h5go/internal/pipeline"
 )
 
 // Unlimited, in [Layout.MaxShape], lets a dimension grow without bound.
@@ -22,10 +23,18 @@ const Unlimited = -1
 
 const defaultChunkBytes = 1 << 20
 
+// A live file never reuses space, so each Flush within a chunk leaves a copy of it
+// behind. These bound a default chunk along the dimension that grows.
+const (
+	liveChunkBytes = 16 << 10
+	// liveChunkRows holds too where an Appender cannot leave an open chunk unfiltered.
+	liveChunkRows = 16
+)
+
 // Layout describes a new dataset.
 type Layout struct {
 	// Shape is empty for a scalar, which takes no chunks or stages. Chunk may be
-	// nil: about 1 MiB is chosen.
+	// nil: about 1 MiB is chosen, and less for short rows in a file opened with [SWMR].
 	Shape, Chunk []int
 	Stages       []h5filter.Stage
 	// MaxShape is how far [Extend] and an [Appender] may grow the dataset. If it
@@ -63,10 +72,10 @@ type rawID csrc.ID
 func (id rawID) ID() int64 { return int64(id) }
 
 // build returns the dataspace and the creation list. l.Fill must be bytes by now.
-func (l Layout) build(s *csrc.Scope, datatype csrc.ID) (space, list csrc.ID) {
+func (l Layout) build(s *csrc.Scope, datatype csrc.ID, live bool) (space, list csrc.ID) {
 	elem := hdf.DescribeType(s, datatype)
 	if s.Err() == nil {
-		s.Fail(l.complete(elem))
+		s.Fail(l.complete(elem, live))
 	}
 	space, list = s.NewSpace(l.Shape, l.MaxShape), s.NewDatasetList()
 	if s.Err() != nil {
@@ -85,7 +94,7 @@ func (l Layout) build(s *csrc.Scope, datatype csrc.ID) (space, list csrc.ID) {
 }
 
 // complete checks the layout and fills in its defaults.
-func (l *Layout) complete(elem codec.Type) error {
+func (l *Layout) complete(elem codec.Type, live bool) error {
 	if l.MaxShape == nil {
 		l.MaxShape = l.Shape
 	}
@@ -106,12 +115,12 @@ func (l *Layout) complete(elem codec.Type) error {
 		return err
 	}
 	if l.Chunk == nil {
-		l.Chunk = chooseChunk(l.Shape, l.MaxShape, elem.Size)
+		l.Chunk = l.chooseChunk(elem.Size, live)
 	}
 	if len(l.Chunk) != len(l.Shape) || slices.ContainsFunc(l.Chunk, func(n int) bool { return n < 1 }) {
 		return fmt.Errorf("the chunk shape %v must have %d positive sizes", l.Chunk, len(l.Shape))
 	}
-	_, err := chunkBytes(l.Chunk, elem.Size)
+	_, err := hdf.ChunkBytes(l.Chunk, elem.Size)
 	return err
 }
 
@@ -131,31 +140,37 @@ func checkShape(shape, limit []int, elemSize int) error {
 	return nil
 }
 
-// chunkBytes returns the size of a chunk, if that is within the limit.
-func chunkBytes(chunk []int, elemSize int) (int, error) {
-	n, err := grid.Bytes(chunk, elemSize)
-	if limit := codec.Limit(); n > limit {
-		return 0, fmt.Errorf("chunks of %v: %w", chunk, codec.TooLarge(uint64(n), limit))
-	}
-	return n, err
-}
-
 // chooseChunk fits the dataset as it is now, and gives any room that is left
 // to the first dimension that can grow.
-func chooseChunk(shape, maxShape []int, elemSize int) []int {
+func (l *Layout) chooseChunk(elemSize int, live bool) []int {
 	budget := max(defaultChunkBytes/elemSize, 1)
-	chunk := grid.Fit(shape, budget)
-	for d, limit := range maxShape {
+	chunk := grid.Fit(l.Shape, budget)
+	for d, limit := range l.MaxShape {
 		if limit == Unlimited {
 			limit = math.MaxInt
 		}
-		if limit > shape[d] {
-			others := grid.Box{Count: chunk}.Len() / chunk[d]
-			chunk[d] = min(max(budget/others, chunk[d]), limit)
-			break
+		if limit <= l.Shape[d] {
+			continue
 		}
+		others := grid.Box{Count: chunk}.Len() / chunk[d]
+		chunk[d] = min(max(budget/others, chunk[d]), limit)
+		if live {
+			chunk[d] = min(chunk[d], l.liveRows(others*elemSize))
+		}
+		break
 	}
 	return chunk
+}
+
+// liveRows returns how many rows of that size a default chunk has in a live file.
+func (l *Layout) liveRows(rowBytes int) int {
+	rows := max(liveChunkBytes/rowBytes, 1)
+	for _, stage := range l.Stages {
+		if !pipeline.Skippable([]csrc.Filter{{ID: uint16(stage.ID)}}) {
+			return min(rows, liveChunkRows)
+		}
+	}
+	return rows
 }
 
 // fillBytes returns a Layout's Fill as the bytes of a T, or nil.

@@ -1,24 +1,26 @@
 package h5io
 
 import (
-	"runtime"
 	"slices"
 
+	"github.com/h5filter/h5go/internal/engine"
 	"github.com/h5filter/h5go/internal/grid"
 )
-
-const maxWorkers = 1024
 
 // An Option changes a read, a write or an [Appender].
 type Option func(*options)
 
 type options struct {
-	region     *grid.Box
-	workers    int
-	viaLibrary bool
-	raw        bool
-	progress   func(done, total int64)
-	report     *Report
+	region        *grid.Box
+	engine        engine.Config
+	viaLibrary    bool
+	raw           bool
+	lossy         bool // conversions of the element type may lose values
+	keepBits      *int
+	skipUnwritten bool
+	progress      func(done, total int64)
+	report        *Report
+	repack        repackOptions
 }
 
 func newOptions(opts []Option) options {
@@ -26,10 +28,6 @@ func newOptions(opts []Option) options {
 	for _, opt := range opts {
 		opt(&o)
 	}
-	if o.workers < 1 {
-		o.workers = runtime.GOMAXPROCS(0)
-	}
-	o.workers = min(o.workers, maxWorkers)
 	return o
 }
 
@@ -42,8 +40,27 @@ func Region(start, count []int) Option {
 
 // Workers sets how many goroutines run filters, the caller's included. The
 // default, and the meaning of n < 1, is GOMAXPROCS. The file's bytes do not
-// depend on it, and the extra memory is a few chunks for each.
-func Workers(n int) Option { return func(o *options) { o.workers = n } }
+// depend on it.
+func Workers(n int) Option { return func(o *options) { o.engine.Workers = n } }
+
+// MaxInFlight caps the bytes that the workers and their chunks hold at one time.
+// The default, and the meaning of bytes < 1, is 256 MiB. However small the cap, one
+// chunk is worked on; however many the workers, only as many run as fit under it.
+func MaxInFlight(bytes int) Option { return func(o *options) { o.engine.MaxBytes = bytes } }
+
+// KeepBits rounds floats to n bits of mantissa on their way into the file, as
+// netCDF's BitRound does, so that they compress better. The relative error is at
+// most 2 to the power of -(n+1), and twice that for the few values that would
+// otherwise become infinite. Zero, NaN, infinities and the fill value stay as they
+// are, and so does the caller's slice. Readers need no filter for it.
+//
+// The dataset must hold float32 or float64, and n must not be negative. Reads
+// refuse the option.
+func KeepBits(n int) Option { return func(o *options) { o.keepBits = &n } }
+
+// SkipUnwritten makes [Blocks] pass over the chunks that were never written, so
+// that its time follows the chunks that exist.
+func SkipUnwritten() Option { return func(o *options) { o.skipUnwritten = true } }
 
 // ViaLibrary uses H5Dread and H5Dwrite, and so runs the filters as callbacks on
 // one thread. libhdf5 caches the chunks that it writes: a filter's failure may
@@ -63,18 +80,3 @@ func Progress(fn func(done, total int64)) Option { return func(o *options) { o.p
 // it at each Flush and at Close. On the way through the library the figures cost
 // a flush and a second pass over the stored chunks.
 func WithReport(r *Report) Option { return func(o *options) { o.report = r } }
-
-// A Report says how a read or write went.
-type Report struct {
-	// Direct is true if raw chunks were moved and filtered in parallel, and false
-	// if the data went through the library. Reason says why, in words.
-	Direct bool
-	Reason string
-	// RawBytes counts the caller's elements. StoredBytes counts the chunks that
-	// hold them, whole, as they are in the file.
-	RawBytes, StoredBytes int64
-	// Chunks counts those chunks, and Unfiltered the ones among them that are
-	// stored without one or more of the dataset's filters. Both are 0 for a
-	// dataset without filters; on an MPI file StoredBytes is too.
-	Chunks, Unfiltered int64
-}

@@ -10,11 +10,15 @@ import (
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/grid"
-	"github.com/h5filter/h5go/internal/hdf"
-	"github.com/h5filter/h5go/internal/hdf/gotype"
-	"github.com/h5filter/h5go/internal/hdf/padding"
+	"github.com/h5filter/h5go/internal/hdf/writes"
 	"github.com/h5filter/h5go/internal/pipeline"
 	"github.com/h5filter/h5go/internal/registry"
+)
+
+const (
+	opRead   = "read"
+	opWrite  = "write"
+	opAppend = "append"
 )
 
 var (
@@ -23,155 +27,157 @@ var (
 		"open the dataset only with h5io.OpenDataset, or with a cache of 0 bytes (H5Pset_chunk_cache)")
 )
 
-// newTransfer checks a request against the dataset, and plans it.
-func newTransfer(ctx context.Context, op string, ds h5filter.Handle, goType reflect.Type, opts []Option) (*transfer, error) {
-	t := &transfer{options: newOptions(opts), ctx: ctx, op: op, info: new(hdf.Dataset)}
-	t.publish()
+// A plan is a read or write that has been checked against its dataset: what is
+// moved, and which way it goes. Readers and writers carry it out. It holds no id of
+// its own, and but for the meter nothing changes it, so workers may read it.
+type plan struct {
+	options
+	target
+	ctx      context.Context
+	elements *elements
+	box      grid.Box
+	size     int // of box in the caller's memory, in bytes
+	meter    meter
+
+	// These are set only for writing.
+	owner    *writes.File
+	chunks   *writes.ChunkWriter // on the direct path
+	rounding *rounding           // for KeepBits
+}
+
+// newPlan checks a request against the dataset, and chooses its path.
+func newPlan(ctx context.Context, op string, ds h5filter.Handle, goType reflect.Type, opts []Option) (*plan, error) {
+	p := &plan{options: newOptions(opts), ctx: ctx}
+	p.op = op
+	p.meter = meter{progress: p.progress, report: p.report}
+	p.meter.publish()
 	err := csrc.Do(func(s *csrc.Scope) error {
-		t.id, t.epoch = hdf.ID(s, ds, csrc.Dataset), csrc.Epoch()
-		t.info, t.mpi = hdf.Describe(s, t.id), s.UsesMPI(t.id)
+		p.aim(s, ds)
 		if s.Err() != nil {
 			return nil
 		}
-		s.Fail(t.setType(s, goType))
-		s.Fail(t.setRegion())
-		if op != opRead {
-			s.Fail(t.checkWritable(s))
-		} else if t.mpi && len(t.info.Filters) > 0 && s.Writable(s.FileOf(t.id)) && s.CachesChunks(t.id) {
-			s.Fail(errCacheUnderMPI)
+		p.elements = p.elementsFor(s, elementKey{goType: goType, raw: p.raw, lossy: p.lossy, writing: op != opRead})
+		s.Fail(p.setRegion())
+		s.Fail(p.findPipeline())
+		if op == opRead {
+			p.checkReadable(s)
+		} else {
+			p.checkWritable(s)
 		}
 		if s.Err() == nil {
-			t.choosePath(s)
+			p.meter.Direct, p.meter.Reason = p.choosePath(s)
 		}
 		return nil
 	})
 	if err == nil {
 		err = ctx.Err()
 	}
-	return t, t.fail(nil, err)
+	return p, p.fail(nil, err)
 }
 
-func (t *transfer) setType(s *csrc.Scope, goType reflect.Type) error {
-	file := t.info.Type
-	t.elemSize = file.Size
-	switch {
-	case file.Variable:
-		return errVariable(file)
-	case t.raw && goType.Kind() != reflect.Uint8:
-		return fmt.Errorf("the Raw option takes bytes, not %v", goType)
-	case !t.raw:
-		if err := gotype.Check(goType); err != nil {
-			return err
-		}
-		t.goType, t.elemSize, t.goPadding = goType, int(goType.Size()), padding.OfGo(goType)
-		memory, stored := t.datatypes(s)
-		t.converts = !s.EqualTypes(memory, stored)
+func (p *plan) setRegion() (err error) {
+	if p.region != nil {
+		p.box = *p.region
+	} else {
+		p.box = grid.Whole(p.info.Shape)
 	}
-	t.padding = padding.Of(file)
-	return nil
-}
-
-// datatypes returns the types of the elements in the caller's memory and in the file.
-func (t *transfer) datatypes(s *csrc.Scope) (memory, file csrc.ID) {
-	file = s.TypeOf(t.id)
-	if t.goType == nil {
-		return file, file
-	}
-	return gotype.Match(s, t.goType, file, t.info.Type, t.op != opRead), file
-}
-
-func (t *transfer) setRegion() (err error) {
-	t.box = grid.Whole(t.info.Shape)
-	if t.region != nil {
-		t.box = *t.region
-	}
-	if err := t.box.Check(t.info.Shape); err != nil {
+	if err := p.box.Check(p.info.Shape); err != nil {
 		return err
 	}
-	if _, err := grid.Bytes(t.box.Count, t.info.Type.Size); err != nil {
+	if _, err := grid.Bytes(p.box.Count, p.info.Type.Size); err != nil {
 		return err
 	}
-	if t.size, err = grid.Bytes(t.box.Count, t.elemSize); err != nil || len(t.info.Filters) == 0 {
-		return err
-	}
-	t.chunkBytes, err = chunkBytes(t.info.Chunk, t.info.Type.Size)
+	p.size, err = grid.Bytes(p.box.Count, p.elements.size)
+	p.meter.total = int64(p.size)
 	return err
 }
 
-func (t *transfer) checkWritable(s *csrc.Scope) error {
-	if !s.Writable(s.FileOf(t.id)) {
-		return errors.New("the file is open read-only (see h5io.ReadWrite)")
+func (p *plan) checkReadable(s *csrc.Scope) {
+	if p.keepBits != nil {
+		s.Fail(errors.New("the KeepBits option is for writing"))
 	}
-	for _, f := range t.info.Filters {
+	if p.mpi && p.access.Writable && len(p.info.Filters) > 0 && s.CachesChunks(p.id) {
+		s.Fail(errCacheUnderMPI)
+	}
+}
+
+func (p *plan) checkWritable(s *csrc.Scope) {
+	p.owner = writes.Of(s, p.id)
+	for _, f := range p.info.Filters {
 		if c := registry.Lookup(f.ID); c != nil && c.Encode == nil {
-			return filterError(t.op, f, pipeline.ErrReadOnly)
+			s.Fail(filterError(p.op, f, pipeline.ErrReadOnly))
 		}
-		if f.Optional && t.mpi {
-			return filterError(t.op, f, errOptionalUnderMPI)
+		if f.Optional && p.mpi {
+			s.Fail(filterError(p.op, f, errOptionalUnderMPI))
 		}
 	}
 	// libhdf5 would skip a missing optional filter in silence.
-	return t.missingFilter(s)
-}
-
-// missingFilter returns the error for the first filter that nobody has, or nil.
-func (t *transfer) missingFilter(s *csrc.Scope) error {
-	for _, f := range t.info.Filters {
-		if registry.Lookup(f.ID) == nil && !s.FilterAvailable(f.ID) {
-			return filterError(t.op, f, registry.Missing(f.ID))
-		}
+	s.Fail(p.missingFilter(s))
+	if p.keepBits != nil {
+		var err error
+		p.rounding, err = newRounding(p.info, *p.keepBits)
+		s.Fail(err)
 	}
-	return nil
 }
 
 // choosePath takes the direct path wherever it gives the library's result.
-func (t *transfer) choosePath(s *csrc.Scope) {
-	pipe, err := pipeline.New(t.info.Filters, t.chunkBytes)
-	why := &t.tally.Reason
+func (p *plan) choosePath(s *csrc.Scope) (direct bool, reason string) {
+	overruled := p.viaLibrary && p.op != opRead && p.libraryMayKeepOldMask(s, p.box)
 	switch {
-	case t.viaLibrary:
-		*why = "the ViaLibrary option was given"
-	case t.mpi:
-		*why = "the file is open through MPI"
-	case t.info.Chunk == nil:
-		*why = "the dataset is not chunked"
-	case err != nil:
-		*why = err.Error()
-	case t.converts:
-		*why = fmt.Sprintf("the file's %v needs conversion for Go's %v", t.info.Type, t.goType)
-		if !t.info.RawEdges && readsPastShortChunks() {
-			t.vetter = pipe
-		}
-	case t.info.RawEdges:
-		*why = "the dataset does not filter its edge chunks"
-	case t.op != opRead && !t.chooseProbe(s):
-		*why = "the dataset's index has room for only one chunk"
-	default:
-		t.pipe, t.tally.Direct, *why = pipe, true, "every filter has a Go version"
+	case p.viaLibrary && !overruled:
+		return false, "the ViaLibrary option was given"
+	case p.mpi:
+		return false, "the file is open through MPI"
+	case p.info.Chunk == nil:
+		return false, "the dataset is not chunked"
+	case p.pipe == nil:
+		return false, p.noPipe.Error()
+	case p.elements.libraryConverts() || p.info.Type.Variable:
+		return false, fmt.Sprintf("the file's %v needs conversion for Go's %v", p.info.Type, p.elements.goType)
+	case p.info.RawEdges:
+		return false, "the dataset does not filter its edge chunks"
+	case p.op == opRead:
+		return true, reasonDirect
 	}
+	p.chunks = p.owner.NewChunkWriter(s, p.id, p.info, p.chunkBytes)
+	switch {
+	case p.chunks == nil:
+		return false, "the dataset's index has room for only one chunk"
+	case overruled:
+		return true, "libhdf5 would corrupt a chunk that it rewrites behind an optional filter"
+	}
+	return true, reasonDirect
 }
 
-// chooseProbe finds a second chunk that is safe to look up, one within the
-// dataset if there is any. Past the maximum shape, only a fixed array is unsafe.
-func (t *transfer) chooseProbe(s *csrc.Scope) bool {
-	d := t.roomForSecondChunk(t.info.Shape)
-	if d < 0 {
-		d = t.roomForSecondChunk(t.info.MaxShape)
-	}
-	if d < 0 && s.FixedIndex(t.id) {
+const reasonDirect = "every filter has a Go version"
+
+// libraryMayKeepOldMask reports whether H5Dwrite of a box may store a chunk again
+// while a filter that took it before declines it now, or the reverse. If the size
+// stays the same, libhdf5 does not record that.
+func (p *plan) libraryMayKeepOldMask(s *csrc.Scope, box grid.Box) bool {
+	if p.mpi || !pipeline.MayDecline(p.info.Filters) {
 		return false
 	}
-	t.probe = make([]uint64, len(t.info.Chunk))
-	t.probe[max(d, 0)] = uint64(t.info.Chunk[max(d, 0)])
-	return true
+	return p.op == opAppend || p.countStored(s, box, nil) > 0
 }
 
-// roomForSecondChunk returns the first dimension of shape that is longer than a chunk, or -1.
-func (t *transfer) roomForSecondChunk(shape []int) int {
-	for d, size := range shape {
-		if size == Unlimited || size > t.info.Chunk[d] {
-			return d
-		}
+// checkLength checks that n of the caller's bytes are just the region.
+func (p *plan) checkLength(n int) error {
+	if n == p.size {
+		return nil
 	}
-	return -1
+	unit, size := "elements", p.elements.size
+	if p.raw {
+		unit, size = "bytes", 1
+	}
+	return p.fail(nil, fmt.Errorf("wrong length: the slice has %d %s, and the shape %v takes %d", n/size, unit, p.box.Count, p.size/size))
+}
+
+// advance counts elements as done. It returns the context's error, unless the work is complete.
+func (p *plan) advance(elements int) error {
+	p.meter.advance(elements * p.elements.size)
+	if p.meter.complete() {
+		return nil
+	}
+	return p.fail(nil, p.ctx.Err())
 }

@@ -6,7 +6,6 @@ import (
 	"reflect"
 
 	"github.com/h5filter/h5go/h5filter"
-	"github.com/h5filter/h5go/internal/grid"
 	"github.com/h5filter/h5go/internal/hdf/gotype"
 )
 
@@ -16,59 +15,40 @@ const maxReadBytes int64 = 4 << 30
 // Read fills dst with a dataset, or a [Region] of it, in row-major order. dst
 // must have just that many elements.
 func Read[T any](ctx context.Context, ds h5filter.Handle, dst []T, opts ...Option) error {
-	t, err := newTransfer(ctx, opRead, ds, reflect.TypeFor[T](), opts)
+	p, err := newPlan(ctx, opRead, ds, reflect.TypeFor[T](), opts)
 	if err != nil {
 		return err
 	}
-	return t.read(gotype.Bytes(dst))
+	return read(p, gotype.Bytes(dst))
 }
 
 // ReadBytes returns a dataset, or a [Region] of it, in the file's own datatype.
 // It refuses more than 4 GiB with [h5filter.ErrTooLarge]; [Read] and [Blocks]
 // with [Raw] have no such limit.
 func ReadBytes(ctx context.Context, ds h5filter.Handle, opts ...Option) ([]byte, error) {
-	t, err := newTransfer(ctx, opRead, ds, reflect.TypeFor[byte](), append([]Option{Raw()}, opts...))
+	p, err := newPlan(ctx, opRead, ds, reflect.TypeFor[byte](), append([]Option{Raw()}, opts...))
 	if err != nil {
 		return nil, err
 	}
-	if int64(t.size) > maxReadBytes {
-		return nil, t.fail(nil, fmt.Errorf("%w: %d bytes, and ReadBytes allocates at most %d; use a Region, Read or Blocks",
-			h5filter.ErrTooLarge, t.size, maxReadBytes))
+	if int64(p.size) > maxReadBytes {
+		return nil, p.fail(nil, fmt.Errorf("%w: %d bytes, and ReadBytes allocates at most %d; use a Region, Read or Blocks",
+			h5filter.ErrTooLarge, p.size, maxReadBytes))
 	}
-	dst := make([]byte, t.size)
-	if err := t.read(dst); err != nil {
+	dst := make([]byte, p.size)
+	if err := read(p, dst); err != nil {
 		return nil, err
 	}
 	return dst, nil
 }
 
-func (t *transfer) read(dst []byte) error {
-	defer t.publish()
-	if err := t.checkLength(len(dst)); err != nil {
+// read fills dst, which must be just the plan's region.
+func read(p *plan, dst []byte) error {
+	defer p.meter.publish()
+	if err := p.checkLength(len(dst)); err != nil {
 		return err
 	}
-	if t.pipe == nil {
-		return t.readViaLibrary(dst)
+	if p.meter.Direct {
+		return reader{p}.read(dst)
 	}
-	sp := &span{grid.Tiling{Region: t.box, Shape: t.info.Chunk}, dst}
-	e := newEngine(t, false, func(w *worker, b *batch, i int) error {
-		sp.At(b.first+i, &w.tile)
-		return w.decode(t, b, i, dst, sp.Region)
-	})
-	return e.readAhead(sp, func(first int) (*batch, error) {
-		b := t.newBatch(sp, first, nil)
-		_, err := t.fetch(b, 0)
-		return b, err
-	}, t.finishRead)
-}
-
-func (t *transfer) finishRead(b *batch) (more bool, err error) {
-	defer b.release()
-	if b.err != nil {
-		return false, t.fail(nil, b.err)
-	}
-	t.countStored(b.stored.List)
-	t.advance(b.elements)
-	err = t.stopped()
-	return err == nil, err
+	return newLibraryReader(p).read(dst)
 }

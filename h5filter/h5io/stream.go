@@ -12,46 +12,59 @@ import (
 	"github.com/h5filter/h5go/internal/grid"
 )
 
-// stream is an Appender for bytes.
+// A stream is an Appender for bytes. It gathers rows into slabs of whole layers of
+// chunks, and hands those to a sink.
 type stream struct {
 	mu sync.Mutex
-	*transfer
-	writer *writer // nil on the way through the library
-	leave  func()
+	*plan
+	sink   sink
+	leave  func() // takes it off its dataset's list
 	err    error
 	closed bool
 
 	rowBytes int
-	slabRows int     // whole layers of chunks
+	slabRows int
 	slab     *span   // being filled; its data has the rows so far
 	spare    []*span // slabs that have been stored
 	accepted int     // the dataset's length once everything is stored
-	stored   int     // its length so far; info.Shape[0] may be ahead of it
+	tail     tail
 }
 
-func (s *stream) start(t *transfer) (err error) {
-	shape := t.info.Shape
+func (s *stream) start(p *plan, ds h5filter.Handle) error {
+	shape := p.info.Shape
 	switch {
-	case t.region != nil:
+	case p.region != nil:
 		return errors.New("an Appender takes no Region")
-	case t.mpi:
+	case p.mpi:
 		return codec.Unsupportedf("an Appender on an MPI file; use Extend and Write on every rank")
-	case t.info.Chunk == nil || t.info.MaxShape[0] == shape[0]:
+	case p.info.Chunk == nil || p.info.MaxShape[0] == shape[0]:
 		return fmt.Errorf("the first dimension of %v cannot grow; create the dataset with Unlimited in Layout.MaxShape", shape)
 	case slices.Contains(shape[1:], 0):
 		return fmt.Errorf("the rows of %v are empty", shape)
 	}
-	layerBytes, err := grid.Bytes(append([]int{t.info.Chunk[0]}, shape[1:]...), t.elemSize)
+	layerRows := p.info.Chunk[0]
+	layerBytes, err := grid.Bytes(append([]int{layerRows}, shape[1:]...), p.elements.size)
 	if err != nil {
 		return err
 	}
-	s.transfer, s.accepted, s.stored = t, shape[0], shape[0]
-	s.rowBytes, s.slabRows = layerBytes/t.info.Chunk[0], t.info.Chunk[0]*max(batchBytes/layerBytes, 1)
-	if t.pipe != nil {
-		s.writer = newWriter(t, true)
-		s.writer.starting, s.writer.finished = s.grow, s.recycle
-	}
-	return nil
+	p.meter.total = unknownTotal
+	s.plan, s.accepted = p, shape[0]
+	s.rowBytes = layerBytes / layerRows
+	s.slabRows = layerRows * max(batchBytes/layerBytes, 1)
+
+	return handleOf(ds).adopt(s, func(leave func()) error {
+		if err := p.do(p.owner.Protect); err != nil {
+			return err
+		}
+		if p.meter.Direct {
+			s.sink = &directSink{writer: newWriter(p, true), stored: s.stored}
+		} else {
+			s.sink = &librarySink{libraryWriter: newLibraryWriter(p), stored: s.stored}
+		}
+		s.leave = leave
+		p.owner.Join(s)
+		return nil
+	})
 }
 
 func (s *stream) append(rows []byte) error {
@@ -60,22 +73,25 @@ func (s *stream) append(rows []byte) error {
 	if err := s.check(len(rows)); err != nil {
 		return err
 	}
-	for err := s.stopped(); ; err = s.submit() {
-		if err != nil {
+	if err := s.ctx.Err(); err != nil {
+		return s.abandon(s.fail(nil, err))
+	}
+	for len(rows) > 0 {
+		room := s.slabRows - s.accepted%s.slabRows
+		count := min(room, len(rows)/s.rowBytes)
+		s.add(rows[:count*s.rowBytes])
+		rows = rows[count*s.rowBytes:]
+		if count < room {
+			break
+		}
+		if err := s.submit(false); err != nil {
 			return s.abandon(err)
 		}
-		if len(rows) == 0 {
-			return nil
-		}
-		room := s.slabRows - s.accepted%s.slabRows
-		n := min(room, len(rows)/s.rowBytes)
-		s.add(rows[:n*s.rowBytes])
-		if rows = rows[n*s.rowBytes:]; n < room {
-			return nil
-		}
 	}
+	return nil
 }
 
+// check returns why that many more bytes cannot be appended.
 func (s *stream) check(size int) error {
 	limit := s.info.MaxShape[0]
 	switch {
@@ -94,110 +110,134 @@ func (s *stream) check(size int) error {
 // add copies rows that fit into the slab, starting one if need be.
 func (s *stream) add(rows []byte) {
 	if s.slab == nil {
-		if n := len(s.spare); n > 0 {
-			s.slab, s.spare = s.spare[n-1], s.spare[:n-1]
-		} else {
-			s.slab = &span{Tiling: grid.Tiling{Region: grid.Whole(s.info.Shape), Shape: s.info.Chunk}}
-		}
-		s.slab.Region.Start[0], s.slab.data = s.accepted, s.slab.data[:0]
+		s.startSlab()
 	}
 	s.slab.data = append(s.slab.data, rows...)
-	s.slab.Region.Count[0] = len(s.slab.data) / s.rowBytes
+	s.slab.box.Count[0] += len(rows) / s.rowBytes
 	s.accepted += len(rows) / s.rowBytes
 }
 
-// submit sends the slab, if there is one, on its way.
-func (s *stream) submit() error {
+// startSlab begins a slab with the rows that the tail has kept.
+func (s *stream) startSlab() {
+	if last := len(s.spare) - 1; last >= 0 {
+		s.slab, s.spare = s.spare[last], s.spare[:last]
+	} else {
+		s.slab = &span{window: window{box: grid.Whole(s.info.Shape)}, shape: slices.Clone(s.info.Shape)}
+	}
+	kept := len(s.tail.rows) / s.rowBytes
+	s.slab.data = append(s.slab.data[:0], s.tail.rows...)
+	s.slab.box.Start[0], s.slab.box.Count[0] = s.accepted-kept, kept
+	s.slab.shape[0] = s.accepted
+	s.tail.rows = s.tail.rows[:0]
+}
+
+// submit sends the slab, if there is one, on its way. mayGoOn says that more rows
+// may follow it into the layer where it ends.
+func (s *stream) submit(mayGoOn bool) error {
 	slab := s.slab
-	s.slab = nil
-	switch {
-	case slab == nil:
+	if slab == nil {
 		return nil
-	case s.writer != nil:
-		return s.writer.submit(slab)
 	}
-	if err := s.grow(slab); err != nil {
+	s.slab = nil
+	if err := s.prepareTail(slab, mayGoOn); err != nil {
 		return s.fail(nil, err)
 	}
-	if err := s.writeViaLibrary(slab); err != nil {
-		return err
+	if slab.box.Count[0] == 0 {
+		return nil
 	}
-	// The rows count as stored only once the filters have run.
-	if err := s.do(func(scope *csrc.Scope) { scope.FlushDataset(s.id) }); err != nil {
+	return s.sink.submit(slab)
+}
+
+// stored is the sink's storedFunc.
+func (s *stream) stored(slab *span) error {
+	if err := s.noteTail(slab); err != nil {
 		return s.fail(nil, err)
 	}
-	s.recycle(slab)
+	s.spare = append(s.spare, slab)
+	rows := slab.end() - slab.shape[0]
+	return s.advance(rows * s.rowBytes / s.elements.size)
+}
+
+// storeAll stores every row so far, and ends the work if that fails.
+func (s *stream) storeAll(mayGoOn bool) error {
+	if s.err != nil {
+		return s.err
+	}
+	if !mayGoOn && s.tail.bare && s.slab == nil {
+		s.startSlab() // to filter the open layer at last
+	}
+	err := s.submit(mayGoOn)
+	if err == nil {
+		err = s.sink.drain()
+	}
+	if err != nil {
+		return s.abandon(err)
+	}
+	s.meter.publish()
 	return nil
 }
 
-// grow makes room for a slab just before it is stored, so that the dataset
-// never has rows that are still on their way.
-func (s *stream) grow(slab *span) error {
-	return s.resize(slab.Region.Start[0] + slab.Region.Count[0])
-}
-
-func (s *stream) resize(rows int) error {
-	err := s.do(func(scope *csrc.Scope) { scope.ResizeRows(s.id, s.info.Shape[0], rows) })
-	if err == nil {
-		s.info.Shape[0] = rows
-	}
-	return err
-}
-
-func (s *stream) recycle(slab *span) {
-	s.stored = s.info.Shape[0]
-	s.spare = append(s.spare, slab)
-}
-
-func (s *stream) flush(closing bool) error {
+// StoreRows implements writes.Appender.
+func (s *stream) StoreRows() error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.closed {
 		return nil
 	}
-	if closing {
-		s.closed = true
-		s.leave()
-		defer s.release()
-	}
-	if s.err != nil {
-		return s.err
-	}
-	if err := s.storeAll(); err != nil {
-		return s.abandon(err)
-	}
-	s.publish()
-	skipped := s.skipped
-	s.skipped = nil
-	return skipped
-}
-
-func (s *stream) storeAll() error {
-	err := s.submit()
-	if err == nil && s.writer != nil {
-		err = s.writer.drain()
-	}
-	if err != nil {
+	if err := s.storeAll(true); err != nil {
 		return err
 	}
-	return s.fail(nil, s.do(func(scope *csrc.Scope) { scope.FlushFile(s.id) }))
+	return s.sink.takeSkipped()
 }
 
-// abandon ends the work after an error, and takes back the rows of a slab that
-// is only partly stored: they would read as the fill value.
+func (s *stream) flush() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return s.err
+	}
+	return s.storeAndFlush(true, s.owner.Flush)
+}
+
+func (s *stream) storeAndFlush(mayGoOn bool, flush func(*csrc.Scope, csrc.ID)) error {
+	if err := s.storeAll(mayGoOn); err != nil {
+		return err
+	}
+	if err := s.do(func(scope *csrc.Scope) { flush(scope, s.id) }); err != nil {
+		return s.abandon(s.fail(nil, err))
+	}
+	return s.sink.takeSkipped()
+}
+
+// Close implements io.Closer. A call that has to wait for another gives its result.
+func (s *stream) Close() error {
+	waited := !s.mu.TryLock()
+	if waited {
+		s.mu.Lock()
+	}
+	defer s.mu.Unlock()
+	if s.closed && waited {
+		return s.err
+	}
+	if s.closed {
+		return nil
+	}
+	s.closed = true
+	defer s.leave()
+	defer s.owner.Leave(s)
+	defer s.release()
+	return s.storeAndFlush(false, s.owner.Finish)
+}
+
+// abandon ends the work after an error.
 func (s *stream) abandon(err error) error {
 	s.release()
-	if s.info.Shape[0] != s.stored {
-		err = errors.Join(err, s.fail(nil, s.resize(s.stored)))
-	}
 	s.err = err
-	s.publish()
+	s.meter.publish()
 	return err
 }
 
 func (s *stream) release() {
-	if s.writer != nil {
-		s.writer.engine.stop()
-	}
-	s.slab, s.spare = nil, nil
+	s.sink.stop()
+	s.slab, s.spare, s.tail = nil, nil, tail{}
 }

@@ -1,13 +1,10 @@
 package h5io
 
 import (
-	"cmp"
 	"context"
 	"reflect"
 
-	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/h5filter"
-	"github.com/h5filter/h5go/internal/grid"
 	"github.com/h5filter/h5go/internal/hdf/gotype"
 )
 
@@ -21,30 +18,22 @@ import (
 // On an MPI file Write is collective: every rank must call it, if need be with
 // an empty region.
 func Write[T any](ctx context.Context, ds h5filter.Handle, data []T, opts ...Option) error {
-	t, err := newTransfer(ctx, opWrite, ds, reflect.TypeFor[T](), opts)
+	p, err := newPlan(ctx, opWrite, ds, reflect.TypeFor[T](), opts)
 	if err != nil {
 		return err
 	}
-	defer t.publish()
-	src := gotype.Bytes(data)
-	if err := t.checkLength(len(src)); err != nil {
+	return write(p, gotype.Bytes(data))
+}
+
+// write stores src, which must be just the plan's region.
+func write(p *plan, src []byte) error {
+	defer p.meter.publish()
+	if err := p.checkLength(len(src)); err != nil {
 		return err
 	}
-	sp := &span{grid.Tiling{Region: t.box, Shape: t.info.Chunk}, src}
-	if t.pipe == nil {
-		return cmp.Or(t.writeViaLibrary(sp), t.skipped)
+	whole := p.newSpan(p.box, src)
+	if p.meter.Direct {
+		return writeDirect(p, whole)
 	}
-	if sp.Len() > t.batchLen() {
-		// Reading a chunk stores it if libhdf5 has it cached, and when that happens
-		// among our writes depends on the number of workers.
-		if err := t.do(func(s *csrc.Scope) { s.FlushDataset(t.id) }); err != nil {
-			return t.fail(nil, err)
-		}
-	}
-	w := newWriter(t, false)
-	defer w.engine.stop()
-	if err := w.submit(sp); err != nil {
-		return err
-	}
-	return cmp.Or(w.drain(), t.skipped)
+	return newLibraryWriter(p).write(whole)
 }

@@ -2,118 +2,158 @@ package h5io
 
 import (
 	"cmp"
-	"slices"
 
 	"github.com/h5filter/h5go/csrc"
+	"github.com/h5filter/h5go/internal/engine"
 	"github.com/h5filter/h5go/internal/grid"
+	"github.com/h5filter/h5go/internal/hdf/writes"
 )
 
-// A writer encodes spans in parallel and stores their chunks in order.
+// A writer writes spans on the direct path: workers encode their chunks, and the
+// caller's goroutine stores them in order, so the file does not depend on timing.
 type writer struct {
-	*transfer
-	engine *engine
-	// starting and finished, if set, run before a span's first chunk is stored
-	// and after its last.
-	starting func(*span) error
-	finished func(*span)
+	*plan
+	pool *engine.Pool[*writeJob]
+	// skipped is the first failure of an optional filter, which does not stop a write.
+	skipped error
 }
 
-func newWriter(t *transfer, eager bool) *writer {
-	return &writer{transfer: t, engine: newEngine(t, eager, func(w *worker, b *batch, i int) error { return w.encode(t, b, i) })}
+// A jobFunc gets a job that a worker has finished, and the error of that work.
+type jobFunc = func(job *writeJob, err error) error
+
+func newWriter(p *plan, eager bool) *writer {
+	config := p.engine
+	config.Eager = eager
+	return &writer{plan: p, pool: engine.New(p.ctx, config, encoder{p}.encodeJob)}
 }
 
-// submit queues a span, storing earlier batches as it needs their places.
-func (w *writer) submit(sp *span) error {
-	for next, total := 0, sp.Len(); next < total; {
-		for w.engine.full() || w.engine.ready() {
-			if err := w.storeNext(); err != nil {
+// writeDirect writes a span within the dataset's present shape.
+func writeDirect(p *plan, whole *span) error {
+	if p.tiles(whole.box).Len() > p.batchLen() {
+		// Reading a chunk stores it if libhdf5 has it cached, and when that happens
+		// among our writes would depend on the number of workers.
+		if err := p.do(func(s *csrc.Scope) { p.owner.EmptyCache(s, p.id) }); err != nil {
+			return p.fail(nil, err)
+		}
+	}
+	w := newWriter(p, false)
+	defer w.pool.Stop()
+	finish := func(job *writeJob, err error) error {
+		defer job.release()
+		if err != nil {
+			return w.fail(nil, err)
+		}
+		if err := w.store([]*writeJob{job}, w.chunks.Write); err != nil {
+			return err
+		}
+		return w.advance(job.elements)
+	}
+	if err := w.submit(whole, 0, finish); err != nil {
+		return err
+	}
+	return cmp.Or(w.pool.Drain(finish), w.skipped)
+}
+
+// submit queues a span's chunks, and gives earlier jobs to finish as they are done.
+// held is what each chunk keeps of other memory until then.
+func (w *writer) submit(sp *span, held int, finish jobFunc) error {
+	// A chunk at a growing edge must be read too: by now another goroutine may have
+	// filled the rest of it.
+	readFirst := func(tile *grid.Tile) bool {
+		return tile.Whole.Start[0] < sp.shape[0] && !tile.Covered(w.info.MaxShape)
+	}
+	tiles, length := w.tiles(sp.box), w.batchLen()
+	const workersBuffers = 2
+	cost := length*(w.chunkBytes+held) + workersBuffers*w.chunkBytes
+	for first := 0; first < tiles.Len(); first += length {
+		for w.pool.Ready() || !w.pool.HasRoom(cost) {
+			if err := finish(w.pool.Next()); err != nil {
 				return err
 			}
 		}
-		b := w.newBatch(sp, next, w.keepsOldElements)
-		b.encoded.List = slices.Grow(b.encoded.List, b.count)[:b.count]
-		if _, err := w.fetch(b, 0); err != nil {
+		job := writeJobs.Get().(*writeJob)
+		job.span = sp
+		job.reset(tiles, first, length, readFirst)
+		if _, err := w.fetch(&job.batch, 0); err != nil {
 			return err
 		}
-		next += b.count
-		w.engine.submit(b)
+		w.pool.Submit(job, cost)
 	}
 	return nil
 }
 
-// keepsOldElements reports whether a chunk must be read before it is written.
-// One at a growing edge must: by now another goroutine may have filled the rest.
-func (w *writer) keepsOldElements(tile *grid.Tile) bool {
-	return tile.Whole.Start[0] < w.info.Shape[0] && !tile.Covered(w.info.MaxShape)
-}
+// A putFunc stores chunks as writes.ChunkWriter.Write does.
+type putFunc func(s *csrc.Scope, chunks []writes.Chunk) (stored int, replaced bool)
 
-func (w *writer) drain() error {
-	for !w.engine.empty() {
-		if err := w.storeNext(); err != nil {
-			return err
+// store has put store the chunks of some jobs, in one step if it can. A chunk that
+// someone else has changed since it was read is read and encoded again, so that
+// their elements are not lost.
+func (w *writer) store(jobs []*writeJob, put putFunc) error {
+	for done := 0; ; {
+		var chunks []writes.Chunk
+		for _, job := range jobs {
+			for i := range job.count {
+				chunks = append(chunks, job.chunk(i))
+			}
 		}
-	}
-	return nil
-}
-
-func (w *writer) storeNext() error {
-	b := w.engine.next()
-	defer b.release()
-	if b.err != nil {
-		return w.fail(nil, b.err)
-	}
-	if err := w.reserve(len(b.encoded.Data), b.count); err != nil {
-		return w.fail(b.origin(0), err)
-	}
-	if b.first == 0 && w.starting != nil {
-		if err := w.starting(b.span); err != nil {
+		err := w.do(func(s *csrc.Scope) {
+			left := chunks[done:]
+			w.owner.Store(s, w.id, w.chunks.Need(left), func() bool {
+				stored, replaced := put(s, left)
+				done += stored
+				return replaced
+			})
+		})
+		job, i := locate(jobs, done)
+		switch {
+		case job == nil:
+			w.count(jobs)
 			return w.fail(nil, err)
+		case err != nil:
+			return w.fail(job.at(i).Whole.Start, err)
 		}
-	}
-	if err := w.store(b); err != nil {
-		return err
-	}
-	w.skipped = cmp.Or(w.skipped, b.skipped)
-	if b.last() && w.finished != nil {
-		w.finished(b.span)
-	}
-	w.countStored(b.encoded.List)
-	w.advance(b.elements)
-	return w.stopped()
-}
-
-// store writes a batch. A chunk that someone else has changed since it was read
-// is read and encoded again, so that their elements are not lost.
-func (w *writer) store(b *batch) error {
-	settings := csrc.ChunkWriter{ChunkBytes: w.chunkBytes, Probe: w.probe, ProbeInside: true}
-	for d, offset := range w.probe {
-		settings.ProbeInside = settings.ProbeInside && offset < uint64(w.info.Shape[d])
-	}
-	for i := 0; ; {
-		err := w.do(func(s *csrc.Scope) { i = s.WriteChunks(w.id, &settings, b.offsets, &b.encoded, &b.stored, i) })
-		if err != nil || i == b.count {
-			return w.fail(b.origin(i), err)
-		}
-		if err := w.redo(b, i); err != nil {
+		if err := w.redo(job, i); err != nil {
 			return err
 		}
 	}
 }
 
-// redo reads again, and encodes again, the partly covered chunks from number first on.
-func (w *writer) redo(b *batch, first int) error {
+// locate returns the job that has chunk number n of them all, or nil, and its place there.
+func locate(jobs []*writeJob, n int) (*writeJob, int) {
+	for _, job := range jobs {
+		if n < job.count {
+			return job, n
+		}
+		n -= job.count
+	}
+	return nil, 0
+}
+
+func (w *writer) count(jobs []*writeJob) {
+	for _, job := range jobs {
+		w.skipped = cmp.Or(w.skipped, job.skipped)
+		w.meter.countStored(job.encoded.List, w.info.AllSkipped())
+		w.meter.Reencoded += job.reencoded
+	}
+}
+
+// redo reads again, and encodes again, a job's partly covered chunks from number first on.
+func (w *writer) redo(job *writeJob, first int) error {
 	if err := w.ctx.Err(); err != nil {
 		return w.fail(nil, err)
 	}
-	b.stored.Data = b.stored.Data[:0]
-	if _, err := w.fetch(b, first); err != nil {
+	for i := range first { // they are stored, and their old bytes are about to go
+		job.stored.List[i] = csrc.Chunk{Skip: true}
+	}
+	job.stored.Data = job.stored.Data[:0]
+	if _, err := w.fetch(&job.batch, first); err != nil {
 		return err
 	}
-	for i := first; i < b.count; i++ {
-		if b.stored.List[i].Skip {
+	for i := first; i < job.count; i++ {
+		if job.stored.List[i].Skip {
 			continue
 		}
-		if err := w.engine.own.encode(w.transfer, b, i); err != nil {
+		if err := (encoder{w.plan}).encode(w.pool.Own(), job, i); err != nil {
 			return err
 		}
 	}

@@ -117,6 +117,32 @@ func (b Box) Run(part Box) (position int, ok bool) {
 	return b.locate(part.Start, &strides), true
 }
 
+// Span returns where part begins and ends in the array that holds b, in elements.
+// part must not be empty.
+func (b Box) Span(part Box) (from, to int) {
+	var strides [maxRank]int
+	from = b.locate(part.Start, &strides)
+	to = from + 1
+	for d, count := range part.Count {
+		to += (count - 1) * strides[d]
+	}
+	return from, to
+}
+
+// Intersect returns the elements that two boxes share, or false if there are none.
+func (b Box) Intersect(other Box) (Box, bool) {
+	both := Whole(b.Count)
+	for d := range both.Count {
+		both.Start[d] = max(b.Start[d], other.Start[d])
+		end := min(b.Start[d]+b.Count[d], other.Start[d]+other.Count[d])
+		both.Count[d] = end - both.Start[d]
+		if both.Count[d] <= 0 {
+			return Box{}, false
+		}
+	}
+	return both, true
+}
+
 // Fit returns a shape of at most budget elements (and at least one) that keeps
 // the last dimensions of shape whole, and cuts the next into even pieces.
 func Fit(shape []int, budget int) []int {

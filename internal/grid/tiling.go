@@ -52,6 +52,19 @@ func (t *Tiling) At(i int, tile *Tile) {
 	}
 }
 
+// Number returns the number of the tile that starts at origin, or false if the
+// region does not touch it.
+func (t *Tiling) Number(origin []int) (i int, ok bool) {
+	for d, size := range t.Shape {
+		step := origin[d]/size - t.Region.Start[d]/size
+		if step < 0 || step >= t.across(d) {
+			return 0, false
+		}
+		i = i*t.across(d) + step
+	}
+	return i, true
+}
+
 // Covered reports whether the region has every element of the tile that an
 // array of that maximum shape (negative for unlimited) can ever have.
 func (t *Tile) Covered(maxShape []int) bool {
@@ -64,6 +77,15 @@ func (t *Tile) Covered(maxShape []int) bool {
 		}
 	}
 	return true
+}
+
+// Inside returns the part of the tile that lies in an array of that shape.
+func (t *Tile) Inside(shape []int) Box {
+	inside := Box{t.Whole.Start, slices.Clone(t.Whole.Count)}
+	for d, size := range shape {
+		inside.Count[d] = min(inside.Count[d], size-inside.Start[d])
+	}
+	return inside
 }
 
 // Full reports whether the region has the whole tile.

@@ -49,6 +49,47 @@ type Dataset struct {
 	Filters    []csrc.Filter
 	Fill       []byte // nil for zero
 	NeverFills bool
+	// AllocatesAhead says that chunks of fill values may be stored before any write.
+	AllocatesAhead bool
+}
+
+// AllSkipped returns the mask of a chunk that is stored without any of the filters.
+func (d *Dataset) AllSkipped() uint32 { return uint32(1)<<len(d.Filters) - 1 }
+
+// ChunkBytes returns the size of a chunk as the filters get it, if that is within the limit.
+func (d *Dataset) ChunkBytes() (int, error) { return ChunkBytes(d.Chunk, StoredSize(d.Type)) }
+
+// ChunkBytes returns the size of a chunk of that shape, if that is within the limit.
+func ChunkBytes(chunk []int, elemSize int) (int, error) {
+	size, err := grid.Bytes(chunk, elemSize)
+	limit := codec.Limit()
+	if size > limit {
+		return 0, fmt.Errorf("chunks of %v: %w", chunk, codec.TooLarge(uint64(size), limit))
+	}
+	return size, err
+}
+
+// heapReferenceSize is what variable-length data takes in a chunk: its length, and
+// where it lies in the heap. That holds for files with addresses of 8 bytes.
+const heapReferenceSize = 16
+
+// StoredSize returns the size of an element in a chunk. For variable-length data,
+// libhdf5 describes a type as it is in memory.
+func StoredSize(t codec.Type) int {
+	switch {
+	case !t.Variable || t.Class == codec.Reference:
+		return t.Size
+	case t.Class == codec.Array:
+		return t.Size / t.Elem.Size * StoredSize(*t.Elem)
+	case t.Class == codec.Compound:
+		size := t.Size
+		for _, member := range t.Members {
+			size += StoredSize(member.Type) - member.Type.Size
+		}
+		return size
+	default:
+		return heapReferenceSize
+	}
 }
 
 // Describe reads a dataset's description.
@@ -57,6 +98,7 @@ func Describe(s *csrc.Scope, ds csrc.ID) *Dataset {
 	d.Shape, d.MaxShape = s.Extent(s.SpaceOf(ds))
 	datatype, list := s.TypeOf(ds), s.ListOf(ds)
 	d.Storage, d.Filters, d.NeverFills = s.Storage(list), s.Filters(list), s.NeverFills(list)
+	d.AllocatesAhead = s.AllocatesAhead(list)
 	d.Type = DescribeType(s, datatype)
 	d.Fill = fill(s, list, datatype, d.Type)
 	if d.Chunk != nil && (len(d.Chunk) != len(d.Shape) || slices.Contains(d.Chunk, 0)) {

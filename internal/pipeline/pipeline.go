@@ -106,6 +106,24 @@ func Checkable(filters []csrc.Filter, chunkBytes int) (id uint16, size int) {
 	return 0, 0
 }
 
+// Skippable reports whether a chunk may be stored without the filters for a while.
+// An author's filter may be there for more than saving space, as a cipher is.
+func Skippable(filters []csrc.Filter) bool {
+	return !slices.ContainsFunc(filters, func(f csrc.Filter) bool {
+		c := Codec(f.ID)
+		return c == nil || c.Source != nil
+	})
+}
+
+// MayDecline reports whether an optional stage is an author's filter, which may
+// take a chunk at one time and decline it at another.
+func MayDecline(filters []csrc.Filter) bool {
+	return slices.ContainsFunc(filters, func(f csrc.Filter) bool {
+		c := registry.Lookup(f.ID)
+		return f.Optional && c != nil && c.Source != nil
+	})
+}
+
 // Lossy reports whether any of the filters is known to keep only an approximation.
 func Lossy(filters []csrc.Filter) bool {
 	return slices.ContainsFunc(filters, func(f csrc.Filter) bool {

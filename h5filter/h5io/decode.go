@@ -1,0 +1,135 @@
+package h5io
+
+import (
+	"errors"
+
+	"github.com/h5filter/h5go/h5filter"
+	"github.com/h5filter/h5go/internal/compress/shuffle"
+	"github.com/h5filter/h5go/internal/engine"
+	"github.com/h5filter/h5go/internal/grid"
+)
+
+// A worker's two scratch buffers.
+const (
+	chunkBuffer = iota
+	rowBuffer
+)
+
+// stepBytes is how much is converted at a time, so that it stays in the processor's cache.
+const stepBytes = 32 << 10
+
+// A window is the caller's memory for a box of the dataset, in row-major order.
+type window struct {
+	box  grid.Box
+	data []byte
+}
+
+// A decoder turns stored chunks into the caller's elements. Workers share it, and
+// it never calls libhdf5.
+type decoder struct{ *plan }
+
+// decode puts a tile's part of a stored chunk into dst. stored is empty for a chunk
+// that was never written.
+func (d decoder) decode(w *engine.Worker, tile *grid.Tile, stored []byte, mask uint32, dst window) error {
+	if len(stored) == 0 {
+		d.placeFill(w, tile, dst)
+		return nil
+	}
+	// A shuffle is undone row by row, on the way into dst. Without one, the last
+	// filter writes straight into dst if the chunk lies there in one piece.
+	shuffled := d.pipe.Shuffles(mask, d.elements.fileSize)
+	var chunk []byte
+	var err error
+	if shuffled {
+		chunk, err = w.Runner.Decode(d.pipe, stored, mask, 1, nil)
+	} else {
+		chunk, err = w.Runner.Decode(d.pipe, stored, mask, 0, d.inPlace(tile, dst))
+	}
+	if errors.Is(err, h5filter.ErrCorrupt) && d.neededBytes(tile) < d.chunkBytes {
+		shuffled = false
+		chunk, err = d.decodeWhole(w, tile, stored, mask)
+	}
+	if err != nil {
+		return d.fail(tile.Whole.Start, err)
+	}
+	if shuffled {
+		d.placeShuffled(w, tile, chunk, dst)
+	} else {
+		d.place(tile, chunk, dst)
+	}
+	return nil
+}
+
+// inPlace returns the part of dst that is just the whole chunk, or nil.
+func (d decoder) inPlace(tile *grid.Tile, dst window) []byte {
+	at, contiguous := dst.box.Run(tile.Part)
+	if !contiguous || !tile.Full() || d.elements.converts {
+		return nil
+	}
+	return dst.data[at*d.elements.size:][:d.chunkBytes]
+}
+
+// place puts a tile's part of a decoded chunk into dst.
+func (d decoder) place(tile *grid.Tile, chunk []byte, dst window) {
+	e := d.elements
+	grid.Rows(tile.Part, tile.Whole, dst.box, func(from, to, n int) {
+		e.fromFile(dst.data[to*e.size:][:n*e.size], chunk[from*e.fileSize:][:n*e.fileSize])
+	})
+}
+
+// placeShuffled is place for a chunk that is still shuffled.
+func (d decoder) placeShuffled(w *engine.Worker, tile *grid.Tile, chunk []byte, dst window) {
+	stride := tile.Whole.Len()
+	d.placeMade(w, tile, dst, func(elements []byte, from int) {
+		shuffle.Gather(elements, chunk[from:], stride, d.elements.fileSize)
+	})
+}
+
+func (d decoder) placeFill(w *engine.Worker, tile *grid.Tile, dst window) {
+	d.placeMade(w, tile, dst, func(elements []byte, _ int) { d.fill(elements) })
+}
+
+// placeMade puts a tile's part into dst. produce makes a run of elements in the
+// file's datatype, from a position in the chunk on.
+func (d decoder) placeMade(w *engine.Worker, tile *grid.Tile, dst window, produce func(elements []byte, from int)) {
+	e := d.elements
+	step := max(stepBytes/e.fileSize, 1)
+	grid.Rows(tile.Part, tile.Whole, dst.box, func(from, to, n int) {
+		row := dst.data[to*e.size:][:n*e.size]
+		if !e.converts {
+			produce(row, from)
+			e.goPadding.Zero(row)
+			return
+		}
+		for done := 0; done < n; done += step {
+			count := min(step, n-done)
+			made := w.Scratch(rowBuffer, count*e.fileSize)
+			produce(made, from+done)
+			e.fromFile(row[done*e.size:][:count*e.size], made)
+		}
+	})
+}
+
+// neededBytes returns how much of a chunk it takes to hold all its elements that lie
+// in the dataset. That is less than a whole chunk only at the dataset's edge.
+func (t *target) neededBytes(tile *grid.Tile) int {
+	inside, ok := tile.Whole.Intersect(grid.Whole(t.info.Shape))
+	if !ok {
+		return t.chunkBytes
+	}
+	_, end := tile.Whole.Span(inside)
+	return end * (t.chunkBytes / tile.Whole.Len())
+}
+
+// decodeWhole returns a whole chunk in the file's datatype, in the worker's memory.
+// What its writer left out past the dataset's edge is the fill value.
+func (t *target) decodeWhole(w *engine.Worker, tile *grid.Tile, stored []byte, mask uint32) ([]byte, error) {
+	chunk, err := w.Runner.DecodeEdge(t.pipe, stored, mask, t.neededBytes(tile))
+	if err != nil || len(chunk) == t.chunkBytes {
+		return chunk, err
+	}
+	whole := w.Scratch(chunkBuffer, t.chunkBytes)
+	t.fill(whole)
+	copy(whole, chunk)
+	return whole, nil
+}

@@ -1,0 +1,171 @@
+package h5io
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/h5filter/h5go/csrc"
+	"github.com/h5filter/h5go/internal/grid"
+	"github.com/h5filter/h5go/internal/hdf/writes"
+)
+
+// A sink stores an Appender's slabs, in order, on one of the two paths. Each slab
+// and the dataset's new length go into the file as one step, so that the length
+// never covers a row that is not there.
+type sink interface {
+	// submit sends a slab on its way. The sink may store earlier ones meanwhile.
+	submit(slab *span) error
+	// drain stores every slab that was submitted.
+	drain() error
+	// takeSkipped returns and forgets the first failure of an optional filter.
+	takeSkipped() error
+	stop()
+}
+
+// A storedFunc hears that a slab is in the file.
+type storedFunc func(slab *span) error
+
+// resize changes the length of the dataset's first dimension.
+func (t *target) resize(s *csrc.Scope, rows int) {
+	shape, _ := s.Extent(s.SpaceOf(t.id))
+	if s.Err() == nil && shape[0] != rows {
+		shape[0] = rows
+		s.SetExtent(t.id, shape)
+	}
+}
+
+// checkRows fails the Scope unless the dataset has that length.
+func (t *target) checkRows(s *csrc.Scope, rows int) {
+	shape, _ := s.Extent(s.SpaceOf(t.id))
+	if s.Err() == nil && shape[0] != rows {
+		s.Fail(fmt.Errorf("something else has changed the dataset's length from %d", rows))
+	}
+}
+
+// grow lengthens the dataset for store, and takes the rows back if that fails. It
+// must run within a step of the file's owner, and reports whether it took them back.
+func (t *target) grow(s *csrc.Scope, from, to int, store func()) (undone bool) {
+	if s.Err() != nil {
+		return false
+	}
+	t.resize(s, to)
+	store()
+	if s.Err() == nil {
+		return false
+	}
+	if err := s.Despite(func() { t.resize(s, from) }); err != nil {
+		s.AddFailure(fmt.Errorf("and the rows from %d on could not be taken back: %w", from, err))
+	}
+	return true
+}
+
+// putRows returns the putFunc that takes the dataset from one length to another.
+func (p *plan) putRows(from, to int) putFunc {
+	return func(s *csrc.Scope, chunks []writes.Chunk) (stored int, replaced bool) {
+		p.checkRows(s, from)
+		// The chunks of an open layer go first. If one of them fails, or has
+		// been changed, there are no rows to take back.
+		open := slices.IndexFunc(chunks, func(c writes.Chunk) bool { return c.Offset[0] >= uint64(from) })
+		if open < 0 {
+			open = len(chunks)
+		}
+		stored, replaced = p.chunks.Write(s, chunks[:open])
+		if stored < open {
+			return stored, replaced
+		}
+		undone := p.grow(s, from, to, func() {
+			more, ahead := p.chunks.Write(s, chunks[open:])
+			stored += more
+			replaced = replaced || ahead && !p.info.AllocatesAhead
+		})
+		return stored, replaced || undone
+	}
+}
+
+// A directSink has workers encode slabs.
+type directSink struct {
+	*writer
+	stored storedFunc
+	jobs   []*writeJob // the encoded part of the oldest slab
+}
+
+func (d *directSink) submit(slab *span) error {
+	share := d.chunkBytes / d.elements.fileSize * d.elements.size // of the slab, for each chunk
+	return d.writer.submit(slab, share, d.finish)
+}
+
+func (d *directSink) drain() error { return d.pool.Drain(d.finish) }
+
+func (d *directSink) finish(job *writeJob, err error) error {
+	if err != nil {
+		return d.fail(nil, err)
+	}
+	d.jobs = append(d.jobs, job)
+	if !job.last() {
+		return nil
+	}
+	slab := job.span
+	err = d.store(d.jobs, d.putRows(slab.shape[0], slab.end()))
+	for _, job := range d.jobs {
+		job.release()
+	}
+	d.jobs = d.jobs[:0]
+	if err != nil {
+		return err
+	}
+	return d.stored(slab)
+}
+
+func (d *directSink) takeSkipped() (err error) {
+	err, d.skipped = d.skipped, nil
+	return err
+}
+
+func (d *directSink) stop() {
+	d.pool.Stop()
+	d.jobs = nil
+}
+
+// A librarySink stores each slab at once, through H5Dwrite.
+type librarySink struct {
+	*libraryWriter
+	stored storedFunc
+}
+
+func (l *librarySink) submit(slab *span) error {
+	from := slab.shape[0]
+	filtered := len(l.info.Filters) > 0
+	err := l.step(slab, slab.box, func(s *csrc.Scope) bool {
+		l.checkRows(s, from)
+		undone := l.grow(s, from, slab.end(), func() { l.putSlab(s, slab, filtered) })
+		return undone || filtered && from%l.info.Chunk[0] != 0
+	})
+	if err == nil {
+		err = l.survey(slab.box)
+	}
+	if err != nil {
+		return l.fail(nil, err)
+	}
+	return l.stored(slab)
+}
+
+func (l *librarySink) putSlab(s *csrc.Scope, slab *span, filtered bool) {
+	pieces := l.pieces(slab.box, pieceBytes)
+	var tile grid.Tile
+	for i := range pieces.Len() {
+		pieces.At(i, &tile)
+		l.put(s, slab, tile.Part)
+		if filtered { // the rows count as stored only once the filters have run
+			l.countStored(s, tile.Part, nil)
+		}
+	}
+}
+
+func (l *librarySink) drain() error { return nil }
+
+func (l *librarySink) takeSkipped() (err error) {
+	err, l.skipped = l.skipped, nil
+	return err
+}
+
+func (l *librarySink) stop() { l.scratch = nil }
