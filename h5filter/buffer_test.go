@@ -140,7 +140,8 @@ func useNaiveFilter(t *testing.T, role string) {
 		OK(t, write(ds, Noise(64, 1)))
 	case "read":
 		WriteChunk(t, ds, []int{0}, 0, Noise(64, 1))
-		holds(t, ds, Noise(64, 1))
+		Must(t, "H5Dclose", ds) // until then, 1.10.5 does not see the chunk
+		holds(t, New(t, "H5Dopen2", file, "d", 0), Noise(64, 1))
 	}
 }
 

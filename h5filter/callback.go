@@ -85,7 +85,8 @@ func runSetup(c *codec.Codec, facts codec.Dataset, entry csrc.Filter) (params []
 	if err := checkParamCount(len(entry.Params) + entry.Omitted); err != nil {
 		return nil, err
 	}
-	if params, err = c.Setup(facts, slices.Clone(entry.Params)); err != nil {
+	params, err = c.Setup(facts, slices.Clone(entry.Params))
+	if err != nil {
 		return nil, err
 	}
 	return params, checkParamCount(len(params))

@@ -96,10 +96,12 @@ func newChunk(params []uint32) *Chunk {
 	var c *Chunk
 	if len(params) <= few {
 		all := new(chunkWith[[few]uint32])
-		c, all.chunk = &all.chunk, Chunk{Params: all.params[:0], call: &all.call}
+		all.chunk = Chunk{Params: all.params[:0], call: &all.call}
+		c = &all.chunk
 	} else {
 		all := new(chunkWith[[csrc.MaxParams]uint32])
-		c, all.chunk = &all.chunk, Chunk{Params: all.params[:0], call: &all.call}
+		all.chunk = Chunk{Params: all.params[:0], call: &all.call}
+		c = &all.chunk
 	}
 	c.Params = slices.Clip(append(c.Params, params...))
 	return c

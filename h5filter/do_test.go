@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -127,6 +128,10 @@ func TestFiltersReturnAfterH5close(t *testing.T) {
 	if !testenv.Isolated(t, "HDF5_PLUGIN_PRELOAD=::") {
 		return
 	}
+	// A bare call that fails leaves entries on its thread's error stack, and H5close
+	// on another thread cannot finish while they are there.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
 	for range 3 {
 		roundTrip(t, oneChunk(t, 100, zstd.Options{}.Stage()), Noise(100, 1))
 		Must(t, "H5close")

@@ -198,7 +198,8 @@ func TestErrorStack(t *testing.T) {
 		t.Errorf("libhdf5 printed:\n%s", out)
 	}
 	want := "filter 40100 (probe): saw 100%s these bytes"
-	if version[0] == 1 && version[1] == 14 && version[2] >= 5 { // these discard what a filter pushes
+	lateIn114 := version[0] == 1 && version[1] == 14 && version[2] >= 5
+	if lateIn114 || version[0] == 2 && version[1] < 2 { // these discard what a filter pushes
 		want = "HDF5-DIAG"
 	}
 	if out := testenv.Run(t, testenv.Child(t, "bare")); !strings.Contains(out, want) {

@@ -29,10 +29,12 @@ const optionalWord = "optional"
 // Parse needs no library; [Apply] checks that the filters are available, and the
 // parameters of libhdf5's own.
 func Parse(spec string) ([]Stage, error) {
-	if spec = strings.TrimSpace(spec); spec == "" || strings.EqualFold(spec, registry.NoFilters) {
+	spec = strings.TrimSpace(spec)
+	if spec == "" || strings.EqualFold(spec, registry.NoFilters) {
 		return nil, nil
 	}
-	if n := strings.Count(spec, "|") + 1; n > maxStages {
+	n := strings.Count(spec, "|") + 1
+	if n > maxStages {
 		return nil, failure("parse", 0, "", fmt.Errorf("%w: %d stages, and a pipeline holds %d", ErrTooLarge, n, maxStages))
 	}
 	var stages []Stage
@@ -51,8 +53,11 @@ func parseStage(text string) (s Stage, err error) {
 	head, rest, hasRest := strings.Cut(text, ",")
 	head = strings.TrimSpace(head)
 	number, numberErr := strconv.ParseUint(head, 10, 16)
-	if s.ID = ID(number); numberErr != nil || number == 0 {
-		if s.ID, err = resolve(head); err != nil {
+	byName := numberErr != nil
+	s.ID = ID(number)
+	if byName || number == 0 {
+		s.ID, err = resolve(head)
+		if err != nil {
 			return s, err
 		}
 	}
@@ -67,7 +72,7 @@ func parseStage(text string) (s Stage, err error) {
 	switch {
 	case len(options) > 0 && len(s.Params) > 0:
 		return s, errors.New("give either named options or numbers, not both")
-	case len(options) > 0 || len(s.Params) == 0 && numberErr != nil:
+	case len(options) > 0 || len(s.Params) == 0 && byName:
 		s.Params, err = parseOptions(s.ID, options)
 	}
 	return s, err
@@ -120,12 +125,14 @@ func (s *Stage) addItem(item string, options map[string]string) error {
 
 func parseOptions(id ID, options map[string]string) (params []uint32, err error) {
 	defer pipeline.Recover(&err)
-	switch c := registry.Lookup(uint16(id)); {
+	c := registry.Lookup(uint16(id))
+	switch {
 	case id == registry.Deflate:
 		o := codec.ReadOptions(options)
 		return Deflate(o.Int("level", 4, 0, 9)).Params, o.Err()
 	case c != nil && c.Parse != nil:
-		if params, err = c.Parse(options); err != nil {
+		params, err = c.Parse(options)
+		if err != nil {
 			return nil, err
 		}
 		return params, checkParamCount(len(params))
@@ -148,7 +155,8 @@ func (s Stage) String() string {
 	}
 	name := registry.Name(uint16(s.ID), "")
 	for _, text := range []string{name + s.namedOptions(), name + numbers} {
-		if back, err := parseStage(text); err == nil && back.ID == s.ID && slices.Equal(back.Params, s.Params) {
+		back, err := parseStage(text)
+		if err == nil && back.ID == s.ID && slices.Equal(back.Params, s.Params) {
 			return text + optional
 		}
 	}
@@ -159,7 +167,8 @@ func (s Stage) namedOptions() string {
 	if s.ID == registry.Deflate && len(s.Params) == 1 {
 		return fmt.Sprintf(",level=%d", s.Params[0])
 	}
-	if c := registry.Lookup(uint16(s.ID)); c != nil && c.Format != nil {
+	c := registry.Lookup(uint16(s.ID))
+	if c != nil && c.Format != nil {
 		return strings.TrimSuffix(","+c.Format(s.Params), ",")
 	}
 	return ""

@@ -30,14 +30,19 @@ func (k *kit) checkRetention() error {
 			plain = append(plain, input{s.data, s.params})
 		}
 		if data != nil {
-			stored, truncated = append(stored, input{data, s.params}), append(truncated, input{data[:len(data)/2], s.params})
+			stored = append(stored, input{data, s.params})
+			truncated = append(truncated, input{data[:len(data)/2], s.params})
 		}
 	}
-	what, dir := kept(first, func() []loan { return lendAll(encode, plain) }), encode
+	dir := encode
+	what := kept(first, func() []loan { return lendAll(encode, plain) })
 	for _, inputs := range [][]input{stored, truncated} {
-		if again := func() []loan { return lendAll(decode, inputs) }; what == "" {
-			what, dir = kept(again(), again), decode
+		if what != "" {
+			break
 		}
+		again := func() []loan { return lendAll(decode, inputs) }
+		dir = decode
+		what = kept(again(), again)
 	}
 	switch {
 	case what != "":

@@ -5,6 +5,7 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/bitshuffle"
+	"github.com/h5filter/h5go/h5filter/zfp"
 	. "github.com/h5filter/h5go/internal/test/h5test"
 )
 
@@ -26,6 +27,29 @@ func TestStagesGivesTheUserForm(t *testing.T) {
 		got, err := h5filter.Stages(Spec{Stages: []h5filter.Stage{{ID: c.id, Params: c.stored}}}.List(t))
 		OK(t, err)
 		Equal(t, got[0].Params, c.user)
+	}
+}
+
+func TestLookupTellsWhatIsLossy(t *testing.T) {
+	f, _ := h5filter.Lookup(zfp.ID)
+	const precision, reversible = 2, 5
+	if f.Input != h5filter.Values || !f.Lossy([]uint32{precision, 0, 10}) || f.Lossy([]uint32{reversible, 0}) {
+		t.Errorf("Lookup gave %+v", f)
+	}
+}
+
+// ncdump prints a variable's _Filter with the parameters that the file stores.
+func TestSpecsAsNetCDFWritesThem(t *testing.T) {
+	for _, spec := range []string{"3|2,4|1,4", "32015,4294967291", "32001,2,2,4,800,5,1,1", "32008,0,5,4,0,2", "307,9"} {
+		stages, err := h5filter.Parse(spec)
+		OK(t, err)
+		file, _ := File(t, false)
+		apply := func(list ID) { OK(t, h5filter.Apply(list, stages...)) }
+		ds := Spec{Shape: []int{999}, Chunk: []int{999}, Tune: apply, NoCache: true}.Create(t, file, "d")
+		data, back := Noise(999, 1), make([]byte, 999)
+		OK(t, Write(ds, data))
+		OK(t, Read(ds, back))
+		Equal(t, back, data)
 	}
 }
 

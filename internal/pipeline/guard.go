@@ -29,7 +29,8 @@ func Guard(f codec.Func, out codec.Output, src []byte, params []uint32) (result 
 		return nil, ErrReadOnly
 	}
 	result, err = f(out, src, params)
-	switch expected := out.Expected(); {
+	expected := out.Expected()
+	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%w", err)
 	case len(result) == 0:
