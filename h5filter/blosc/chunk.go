@@ -22,11 +22,11 @@ func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	n, err := p.Compress(out, dst, src)
+	n, err := bloscchunk.Compress(out, p, dst, bloscchunk.Bytes(src))
 	if err != nil {
 		return nil, err
 	}
-	if n == 0 {
+	if !p.Shrank(n, len(src)) {
 		n = p.Store(dst, src)
 	}
 	return dst[:n], nil
@@ -34,24 +34,19 @@ func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 
 // plan returns how to write a chunk of n bytes.
 func plan(s bloscchunk.Settings, n, elemSize int) bloscchunk.Plan {
-	return bloscchunk.Plan{
+	p := bloscchunk.Plan{
 		Format:   bloscchunk.Blosc1,
 		Settings: s,
 		ElemSize: elemSize,
-		Block:    bloscchunk.EvenBlock(n, blockTarget(s, elemSize), elemSize, s.Shuffle),
 		// One Zstandard frame costs less, and changes its tables between planes anyway.
 		Split: s.Codec != bloscchunk.Zstd,
 	}
-}
-
-// blockTarget returns the greatest block size to use. Short streams compress
-// worse, and long blocks leave the cache.
-func blockTarget(s bloscchunk.Settings, elemSize int) int {
-	if s.Level > bloscchunk.DefaultLevel {
-		return 1 << 20
+	target := s.BlockTarget(elemSize)
+	if s.Codec == bloscchunk.Zstd && s.Shuffle == bloscchunk.NoShuffle {
+		target = s.DeepBlock()
 	}
-	const stream = 128 << 10
-	return stream * min(max(elemSize, 2), 4)
+	p.Block = p.EvenBlock(n, target)
+	return p
 }
 
 func decode(out codec.Output, src []byte, _ []uint32) ([]byte, error) {

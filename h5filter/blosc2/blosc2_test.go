@@ -69,7 +69,7 @@ func TestRandomShapes(t *testing.T) {
 		if isArray := bytes.Contains(chunk[:100], []byte("b2nd")); isArray != (len(shape) > 1) {
 			t.Fatalf("the shape %v gave an array: %v", shape, isArray)
 		}
-		if len(chunk) > n+n/64+400 {
+		if len(chunk) > n+400 {
 			t.Fatalf("%d bytes of the shape %v grew to %d with %+v", n, shape, len(chunk), o)
 		}
 	}
@@ -83,7 +83,7 @@ func TestLargeChunk(t *testing.T) {
 			params := stored(t, Options{Codec: c, Level: 1, BlockSize: block}, 2, shape...)
 			codectest.Spreads(t, filter, params, src)
 			chunk := codectest.Encode(t, filter, params, src)
-			if n := codectest.DecodesParts(t, filter, params, chunk, src); n > block {
+			if n := codectest.DecodesParts(t, filter, params, chunk, src); n > len(src)/3 {
 				t.Errorf("%d bytes were decoded for the sake of one", n)
 			}
 		}

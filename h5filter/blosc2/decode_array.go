@@ -41,7 +41,7 @@ func decodeArray(out codec.Output, f *frame) ([]byte, error) {
 			}
 		}
 		p.padded = a.tileAt(&whole, &a.chunk, i)
-		p.real, _ = a.clip(&p.padded, &whole)
+		p.inside, _ = a.clip(&p.padded, &whole)
 		if err := p.place(out, &chunk); err != nil {
 			return nil, err
 		}
@@ -77,7 +77,7 @@ type placing struct {
 	dst      []byte
 	from, to int // the wanted part of dst
 
-	padded, real box // the inner chunk, and its part within the array
+	padded, inside box // the inner chunk, and its part within the array
 
 	// The chunk's blocks are in plain if it is stored as it is.
 	plain      []byte
@@ -118,17 +118,17 @@ func (p *placing) wantedBlocks() blockwise.Range {
 
 // A location is where a block belongs.
 type location struct {
-	padded, real box  // the block, and its part within the inner chunk and the array
-	from, to     int  // the bytes of dst from its first element to its last
-	wanted       bool // it has a part, and some of those bytes are wanted
+	padded, inside box  // the block, and its part within the inner chunk and the array
+	from, to       int  // the bytes of dst from its first element to its last
+	wanted         bool // it has a part, and some of those bytes are wanted
 }
 
 func (p *placing) locate(i int) location {
 	var at location
 	at.padded = p.tileAt(&p.padded, &p.block, i)
-	at.real, at.wanted = p.clip(&at.padded, &p.real)
+	at.inside, at.wanted = p.clip(&at.padded, &p.inside)
 	if at.wanted {
-		at.from, at.to = p.span(&at.real)
+		at.from, at.to = p.span(&at.inside)
 		at.wanted = at.from < p.to && at.to > p.from
 	}
 	return at
@@ -145,7 +145,7 @@ func (p placing) Do(blocks blockwise.Range) error {
 		case !at.wanted:
 		case p.plain != nil:
 			p.scatter(p.plain[i*size:], &at)
-		case at.real == at.padded && at.to-at.from == size:
+		case at.inside == at.padded && at.to-at.from == size:
 			// The block lies in the array in one piece.
 			err = p.compressed.Decode(w, p.dst[at.from:at.to:at.to], i)
 		default:
@@ -164,7 +164,7 @@ func (p placing) Do(blocks blockwise.Range) error {
 func (p *placing) scatter(block []byte, at *location) {
 	whole := box{count: p.shape}
 	size := p.elemSize
-	grid.Rows(p.toGrid(&at.real), p.toGrid(&at.padded), p.toGrid(&whole), func(inBlock, inArray, n int) {
+	grid.Rows(p.toGrid(&at.inside), p.toGrid(&at.padded), p.toGrid(&whole), func(inBlock, inArray, n int) {
 		copy(p.dst[inArray*size:], block[inBlock*size:][:n*size])
 	})
 }
@@ -176,7 +176,7 @@ func (p *placing) fill(pattern []byte) error {
 		return codec.Corruptf("a value of %d bytes cannot fill elements of %d", len(pattern), size)
 	}
 	whole := box{count: p.shape}
-	grid.Rows(p.toGrid(&p.real), p.toGrid(&whole), p.toGrid(&whole), func(at, _, n int) {
+	grid.Rows(p.toGrid(&p.inside), p.toGrid(&whole), p.toGrid(&whole), func(at, _, n int) {
 		bloscchunk.Fill(p.dst[at*size:][:n*size], pattern)
 	})
 	return nil

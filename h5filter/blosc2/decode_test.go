@@ -63,7 +63,7 @@ func build(a array, typeSize, chunkLength int, chunks ...any) []byte {
 	}
 	index := inner{flags: asItIs, elemSize: 8, length: len(entries), block: len(entries), body: entries}.String()
 	l := layout{array: a, typeSize: typeSize}
-	l.plan.Block = a.blockBytes()
+	l.plan.Block = a.block[0] * a.block[1]
 	e := extents{header: len(l.appendHeader(nil, extents{})), chunk: len(body), decoded: len(chunks) * chunkLength}
 	e.frame = e.header + len(body) + len(index) + len(trailer)
 	frame := append(l.appendHeader(nil, e), body+index+trailer...)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/compress/bloscchunk"
+	"github.com/h5filter/h5go/internal/grid"
 )
 
 const (
@@ -24,7 +25,7 @@ func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	dst, err := out.Get(maxHeader + l.plan.Room(len(src)) + indexLength + len(trailer))
+	dst, err := out.Get(maxHeader + l.plan.Room(l.length) + indexLength + len(trailer))
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +42,7 @@ func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 			return nil, err
 		}
 	}
-	e.decoded = l.plan.Length(len(src))
+	e.decoded = l.length
 	e.frame = start + e.chunk
 	index := bloscchunk.Plan{Format: bloscchunk.Blosc2, ElemSize: entrySize, Block: entrySize}
 	e.frame += index.Store(dst[e.frame:], entry[:])
@@ -51,13 +52,45 @@ func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 }
 
 // writeChunk writes the inner chunk, and returns its length.
-func (l *layout) writeChunk(out codec.Output, dst, src []byte) (int, error) {
-	n, err := l.plan.Compress(out, dst, src)
-	if n > 0 || err != nil {
+func (l *layout) writeChunk(out codec.Output, dst, src []byte) (n int, err error) {
+	if l.array.rank == 0 {
+		n, err = bloscchunk.Compress(out, l.plan, dst, bloscchunk.Bytes(src))
+	} else {
+		n, err = bloscchunk.Compress(out, l.plan, dst, gathering{l.array, l.length, src})
+	}
+	if err != nil || l.plan.Shrank(n, len(src)) {
 		return n, err
 	}
 	l.avoidPadding()
 	return l.plan.Store(dst, src), nil
+}
+
+// gathering is the bloscchunk.Source that cuts an array into its blocks.
+type gathering struct {
+	array
+	padded int // the length of all blocks
+	src    []byte
+}
+
+func (g gathering) Len() int { return g.padded }
+
+func (g gathering) Block(w *bloscchunk.Scratch, start, n int) []byte {
+	whole := box{count: g.shape}
+	padded := g.tileAt(&whole, &g.block, start/n)
+	inside, _ := g.clip(&padded, &whole)
+	from, to := g.span(&inside)
+	if inside == padded && to-from == n {
+		return g.src[from:to]
+	}
+	block := w.Plain(n)
+	if inside != padded {
+		clear(block)
+	}
+	size := g.elemSize
+	grid.Rows(g.toGrid(&inside), g.toGrid(&padded), g.toGrid(&whole), func(inBlock, inArray, count int) {
+		copy(block[inBlock*size:], g.src[inArray*size:][:count*size])
+	})
+	return block
 }
 
 // extents are the lengths that a frame's header records.

@@ -15,7 +15,7 @@ type layout struct {
 	plan     bloscchunk.Plan
 	typeSize int
 	array    array // of rank 0 in a plain frame
-	cut      int   // the dimension that the array's blocks divide
+	length   int   // of the inner chunk, with any padding
 }
 
 // newLayout returns the layout for n bytes.
@@ -29,25 +29,19 @@ func newLayout(params []uint32, n int) (layout, error) {
 	}
 	typeSize := int(min(max(param(params, paramTypeSize), 1), math.MaxInt32))
 	elemSize := bloscchunk.HeaderElemSize(typeSize)
-	target := blockTarget(settings, elemSize)
+	l := layout{typeSize: typeSize, array: arrayOf(params, typeSize, n), length: n}
+	l.plan = bloscchunk.Plan{Format: bloscchunk.Blosc2, Settings: settings, ElemSize: elemSize, Split: splits(settings)}
+	target := l.blockTarget()
 	if chosen := int(param(params, paramBlock)); chosen != 0 {
 		target = min(max(chosen, minBlock), maxBlock)
 	}
-
-	l := layout{typeSize: typeSize, array: arrayOf(params, typeSize, n)}
-	l.plan = bloscchunk.Plan{
-		Format:   bloscchunk.Blosc2,
-		Settings: settings,
-		ElemSize: elemSize,
-		Block:    bloscchunk.EvenBlock(n, target, elemSize, settings.Shuffle),
-		Split:    splits(settings),
-	}
 	if l.array.rank == 0 {
+		l.plan.Block = l.plan.EvenBlock(n, target)
 		return l, nil
 	}
-	l.chooseBlocks(target)
-	if checkLength(l.plan.Length(n)) != nil {
-		l.setRows(1)
+	l.setBlock(l.array.compactBlock(target))
+	if checkLength(l.length) != nil {
+		l.avoidPadding()
 	}
 	return l, nil
 }
@@ -73,57 +67,90 @@ func arrayOf(params []uint32, typeSize, n int) array {
 	return a
 }
 
-// chooseBlocks gives the array blocks of up to target bytes that each lie in one
-// piece, so that nothing need be gathered. They keep the last dimensions whole,
-// and divide the one before those evenly.
-func (l *layout) chooseBlocks(target int) {
-	a := &l.array
-	a.block = a.shape
-	row := a.elemSize
-	l.cut = a.rank - 1
-	for l.cut > 0 && row*a.shape[l.cut] <= target {
-		row *= a.shape[l.cut]
-		l.cut--
-	}
-	for d := range l.cut {
-		a.block[d] = 1
-	}
-	rows := a.shape[l.cut]
-	pieces := ceilDiv(rows, max(target/row, 1))
-	l.plan.Slab = rows * row
-	l.setRows(ceilDiv(rows, pieces))
-}
-
-// setRows sets a block's side in the dimension that is cut.
-func (l *layout) setRows(n int) {
-	l.array.block[l.cut] = n
-	l.plan.Block = l.array.blockBytes()
-}
-
-// avoidPadding chooses blocks for a chunk that is stored, where padding would
-// take up room. It is less than a row for each block, so blocks of many rows stay.
-func (l *layout) avoidPadding() {
-	const manyRows = 64
-	if l.array.rank == 0 {
-		return
-	}
-	rows := l.array.block[l.cut]
-	if rows < manyRows && l.array.shape[l.cut]%rows != 0 {
-		l.setRows(1)
-	}
-}
-
 // splits reports whether each byte of an element gets a stream of its own.
 func splits(s bloscchunk.Settings) bool {
 	return s.Shuffle == bloscchunk.ByteShuffle
 }
 
-// blockTarget returns the greatest block size to use. Short streams compress
-// worse, and long blocks leave the cache.
-func blockTarget(s bloscchunk.Settings, elemSize int) int {
-	if s.Level > bloscchunk.DefaultLevel {
-		return 1 << 20
+// splitStreams holds, by level, the KiB in the streams of the blocks that c-blosc2 splits.
+var splitStreams = [bloscchunk.MaxLevel + 1]int{32, 32, 32, 32, 64, 64, 64, 128, 256, 512}
+
+// blockTarget returns the greatest block size to use. Where the codec adapts to
+// each block, it is the C filter's, so that files are no larger than that one's.
+func (l *layout) blockTarget() int {
+	const maxSplitElement, maxSplitZstdLevel = 16, 5
+	p := l.plan
+	isArray := l.array.rank > 0
+	fast := p.Codec == bloscchunk.LZ4 || p.Codec == bloscchunk.BloscLZ
+	codecSplits := fast || p.Codec == bloscchunk.Zstd && p.Level <= maxSplitZstdLevel
+	// The C filter sizes an array's blocks as if they were shuffled.
+	sizedAsSplit := codecSplits && p.ElemSize <= maxSplitElement && (isArray || p.Split)
+	switch {
+	case isArray && sizedAsSplit:
+		return min(splitStreams[p.Level]<<10*p.ElemSize, 4<<20)
+	case fast || !isArray && p.Shuffle != bloscchunk.NoShuffle:
+		return p.BlockTarget(p.ElemSize)
 	}
-	const stream = 128 << 10
-	return stream * min(max(elemSize, 2), 4)
+	return p.DeepBlock()
+}
+
+// setBlock sets the shape of the array's blocks.
+func (l *layout) setBlock(block sides) {
+	a := &l.array
+	a.block = block
+	l.plan.Block = a.blockBytes()
+	l.length = times(a.tiles(&a.shape, &a.block), l.plan.Block)
+}
+
+// compactBlock returns a shape of up to target bytes with about equal sides, or
+// of one element. Neighbours in every direction are alike, so that compresses
+// better than whole rows, and suits slices in any direction.
+func (a *array) compactBlock(target int) sides {
+	var block sides
+	for d := range a.rank {
+		block[d] = 1
+	}
+	// Double the sides in turn, the last first.
+	for grown := true; grown; {
+		grown = false
+		for d := a.rank - 1; d >= 0; d-- {
+			larger := block
+			larger[d] = min(2*block[d], a.shape[d])
+			if larger != block && a.elements(&larger)*a.elemSize <= target {
+				block, grown = larger, true
+			}
+		}
+	}
+	// As many blocks cover the shape with less padding if they share it evenly.
+	for d := range a.rank {
+		block[d] = ceilDiv(a.shape[d], ceilDiv(a.shape[d], block[d]))
+	}
+	return block
+}
+
+// avoidPadding gives an array blocks that, one after another, are the array itself.
+// They keep the last dimensions whole, and divide the one before those exactly.
+func (l *layout) avoidPadding() {
+	a := &l.array
+	if a.rank == 0 {
+		return
+	}
+	target := max(l.plan.Block, minBlock)
+	block, row, cut := a.shape, a.elemSize, a.rank-1
+	for cut > 0 && row*a.shape[cut] <= target {
+		row *= a.shape[cut]
+		cut--
+	}
+	for d := range cut {
+		block[d] = 1
+	}
+	block[cut] = min(max(target/row, 1), a.shape[cut])
+	for a.shape[cut]%block[cut] != 0 {
+		block[cut]--
+	}
+	// Tiny blocks are slow to read.
+	if block[cut]*row < minBlock && a.shape[cut]*row <= maxBlock {
+		block[cut] = a.shape[cut]
+	}
+	l.setBlock(block)
 }

@@ -20,24 +20,11 @@ type Plan struct {
 	Block int
 	// Split asks for a stream for each byte of an element, where the format allows.
 	Split bool
-	// Slab is 0, or else the data is a row of slabs of this many bytes. Each is
-	// then padded with zeros to a whole number of blocks.
-	Slab int
 }
-
-// Length returns the decoded length of the chunk for n bytes, with its padding.
-func (p Plan) Length(n int) int {
-	if p.Slab == 0 {
-		return n
-	}
-	return n / p.Slab * p.blocksInSlab() * p.Block
-}
-
-func (p Plan) blocksInSlab() int { return (p.Slab-1)/p.Block + 1 }
 
 // header returns the header of the compressed chunk for n bytes.
 func (p Plan) header(n int) header {
-	h := header{format: p.Format, elemSize: p.ElemSize, length: p.Length(n), block: p.Block}
+	h := header{format: p.Format, elemSize: p.ElemSize, length: n, block: p.Block}
 	h.filters[lastSlot] = filter{byte(p.Shuffle), p.ElemSize}
 	h.flags = compressors[p.Codec].format << streamFormatShift
 	switch {
@@ -59,40 +46,46 @@ func (p Plan) header(n int) header {
 // Room returns the length of the dst that Compress or Store needs for n bytes.
 func (p Plan) Room(n int) int {
 	h := p.header(n)
-	return h.offsetAt(h.blocks()) + encoding{header: h}.Room(h.blocks())
+	return h.offsetAt(h.blocks()) + h.room(h.blocks())
 }
 
 // Store writes src as it is at the start of dst, and returns the chunk's length.
 func (p Plan) Store(dst, src []byte) int {
 	h := p.header(len(src))
 	h.flags |= flagStored
-	chunk := dst[:p.Format.HeaderSize()+h.length]
-	h.put(chunk)
-	body := chunk[p.Format.HeaderSize():]
-	if h.length == len(src) {
-		copy(body, src)
-		return len(chunk)
-	}
-	padded := p.Length(p.Slab)
-	for slab := range slices.Chunk(src, p.Slab) {
-		copy(body, slab)
-		clear(body[len(slab):padded])
-		body = body[padded:]
-	}
-	return len(chunk)
+	end := p.Format.HeaderSize() + copy(dst[p.Format.HeaderSize():], src)
+	h.put(dst[:end])
+	return end
 }
 
-// Compress writes src at the start of dst, and returns the chunk's length. That
-// is 0 if src is better stored: at level 0, or if it does not shrink.
-func (p Plan) Compress(out codec.Output, dst, src []byte) (int, error) {
-	if p.Level == 0 || len(src) == 0 {
+// A Source gives the content of a chunk, to any number of goroutines.
+type Source interface {
+	// Len returns the content's length.
+	Len() int
+	// Block returns the n bytes from start on, which are one of the blocks. They
+	// may be in w.Plain.
+	Block(w *Scratch, start, n int) []byte
+}
+
+// Bytes is a Source that lies in memory as it is.
+type Bytes []byte
+
+// Len implements Source.
+func (b Bytes) Len() int { return len(b) }
+
+// Block implements Source.
+func (b Bytes) Block(_ *Scratch, start, n int) []byte { return b[start : start+n] }
+
+// Compress writes src at the start of dst, and returns the chunk's length. That is
+// 0 at level 0, and for no content. The chunk may be longer than a stored one.
+func Compress[S Source](out codec.Output, p Plan, dst []byte, src S) (int, error) {
+	if p.Level == 0 || src.Len() == 0 {
 		return 0, nil
 	}
-	h := p.header(len(src))
+	h := p.header(src.Len())
 	first := h.offsetAt(h.blocks())
-	e := encoding{header: h, plan: p, src: src, index: dst[:first]}
-	n, err := blockwise.Pack(out, dst[first:], h.blocks(), h.block, e)
-	if err != nil || first+n >= p.Format.HeaderSize()+len(src) {
+	e := encoding[S]{header: h, settings: p.Settings, src: src, index: dst[:first]}
+	if _, err := blockwise.Pack(out, dst[first:], h.blocks(), h.block, e); err != nil {
 		return 0, err
 	}
 	end := first
@@ -106,21 +99,29 @@ func (p Plan) Compress(out codec.Output, dst, src []byte) (int, error) {
 	return end, nil
 }
 
+// Shrank reports whether a result of Compress is better than storing n bytes.
+func (p Plan) Shrank(compressed, n int) bool {
+	return compressed > 0 && compressed < p.Format.HeaderSize()+n
+}
+
 // encoding is the job of compressing the blocks of src.
-type encoding struct {
+type encoding[S Source] struct {
 	header
-	plan Plan
-	src  []byte
+	settings Settings
+	src      S
 	// index is the chunk up to its first block. The job leaves each block's stored
 	// length where its offset belongs, since it cannot know that yet.
 	index []byte
 }
 
-func (e encoding) Room(end int) int {
-	whole := min(end, e.length/e.block)
-	room := whole * e.blockRoom(e.block)
+func (e encoding[S]) Room(end int) int { return e.room(end) }
+
+// room returns the room for the blocks before end.
+func (h *header) room(end int) int {
+	whole := min(end, h.length/h.block)
+	room := whole * h.blockRoom(h.block)
 	if end > whole {
-		room += e.blockRoom(e.blockLength(whole))
+		room += h.blockRoom(h.blockLength(whole))
 	}
 	return room
 }
@@ -131,12 +132,12 @@ func (h *header) blockRoom(n int) int {
 	return streams * (wordSize + formats[h.streamFormat()].bound(n/streams))
 }
 
-func (e encoding) Encode(dst []byte, blocks blockwise.Range) int {
+func (e encoding[S]) Encode(dst []byte, blocks blockwise.Range) int {
 	w := NewScratch()
 	defer w.Release()
 	end := 0
 	for i := blocks.First; i < blocks.End; i++ {
-		block := e.plainBlock(w, i)
+		block := e.src.Block(w, i*e.block, e.blockLength(i))
 		if f := e.filters[lastSlot]; e.changes(f, len(block)) {
 			shuffled := resize(&w.filtered, len(block))
 			w.shuffle(f, shuffled, block)
@@ -144,33 +145,16 @@ func (e encoding) Encode(dst []byte, blocks blockwise.Range) int {
 		}
 		start := end
 		for stream := range slices.Chunk(block, len(block)/e.streams(len(block))) {
-			end += e.encodeStream(dst[end:], stream)
+			end += e.encodeStream(dst[end:], stream, e.settings)
 		}
 		putWord(e.index[e.offsetAt(i):], end-start)
 	}
 	return end
 }
 
-// plainBlock returns block i, with any padding.
-func (e *encoding) plainBlock(w *Scratch, i int) []byte {
-	if e.plan.Slab == 0 {
-		return e.src[i*e.block:][:e.blockLength(i)]
-	}
-	perSlab := e.plan.blocksInSlab()
-	slab := e.src[i/perSlab*e.plan.Slab:][:e.plan.Slab]
-	rest := slab[i%perSlab*e.block:]
-	if len(rest) >= e.block {
-		return rest[:e.block]
-	}
-	padded := w.Plain(e.block)
-	copy(padded, rest)
-	clear(padded[len(rest):])
-	return padded
-}
-
 // encodeStream writes a stream after its stored length, and returns the length of both.
-func (e *encoding) encodeStream(dst, stream []byte) int {
-	if e.format == Blosc2 && IsRun(stream) {
+func (h *header) encodeStream(dst, stream []byte, s Settings) int {
+	if h.format == Blosc2 && IsRun(stream) {
 		putWord(dst, -int(stream[0]))
 		if stream[0] == 0 {
 			return wordSize
@@ -179,8 +163,8 @@ func (e *encoding) encodeStream(dst, stream []byte) int {
 		return wordSize + 1
 	}
 	// The compressor always gets the same room, so that it writes the same bytes.
-	room := dst[wordSize:][:formats[e.streamFormat()].bound(len(stream))]
-	n := compressors[e.plan.Codec].compress(room, stream, int(e.plan.Level))
+	room := dst[wordSize:][:formats[h.streamFormat()].bound(len(stream))]
+	n := compressors[s.Codec].compress(room, stream, h.codecLevel(s))
 	if n == 0 || n >= len(stream) {
 		n = copy(room, stream)
 	}
@@ -188,24 +172,14 @@ func (e *encoding) encodeStream(dst, stream []byte) int {
 	return wordSize + n
 }
 
+// codecLevel returns the level for the compressor. With LZ4, c-blosc2 gives all
+// levels the same search, and only their blocks differ.
+func (h *header) codecLevel(s Settings) int {
+	if h.format == Blosc2 && s.Codec == LZ4 {
+		return MaxLevel
+	}
+	return int(s.Level)
+}
+
 // IsRun reports whether all bytes of data, which is not empty, are equal.
 func IsRun(data []byte) bool { return bytes.Equal(data[1:], data[:len(data)-1]) }
-
-// EvenBlock returns a length of about target bytes for the blocks of a chunk of n.
-// They are as nearly equal as can be, because a short last one is not split and
-// may not be shuffled.
-func EvenBlock(n, target, elemSize int, shuffle Shuffle) int {
-	unit := elemSize
-	if shuffle == BitShuffle {
-		unit *= bitGroup
-	}
-	count := max(n-1, 0)/target + 1
-	block := max(n/count, 1)
-	if block > unit {
-		return block - block%unit
-	}
-	if block > elemSize {
-		return block - block%elemSize
-	}
-	return block
-}
