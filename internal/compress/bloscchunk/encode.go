@@ -172,11 +172,15 @@ func (h *header) encodeStream(dst, stream []byte, s Settings) int {
 	return wordSize + n
 }
 
-// codecLevel returns the level for the compressor. With LZ4, c-blosc2 gives all
-// levels the same search, and only their blocks differ.
+// codecLevel returns the level for the compressor.
 func (h *header) codecLevel(s Settings) int {
-	if h.format == Blosc2 && s.Codec == LZ4 {
+	switch {
+	case s.Codec == LZ4 && h.format == Blosc2:
+		// c-blosc2 gives all levels the same search, and only their blocks differ.
 		return MaxLevel
+	case s.Codec == LZ4 && s.Shuffle == NoShuffle:
+		// Our quicker searches miss the short matches between unshuffled numbers.
+		return max(int(s.Level), closeLZ4Level)
 	}
 	return int(s.Level)
 }

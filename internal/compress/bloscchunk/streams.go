@@ -6,6 +6,7 @@ import (
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/compress/blosclz"
 	"github.com/h5filter/h5go/internal/compress/lz4block"
+	"github.com/h5filter/h5go/internal/compress/lz77"
 	"github.com/h5filter/h5go/internal/compress/zlibstream"
 	"github.com/h5filter/h5go/internal/compress/zstdframe"
 )
@@ -48,8 +49,19 @@ var compressors = [...]struct {
 	Zstd:    {formatZstd, compressZstd},
 }
 
+// closeLZ4Level is the level at which LZ4's usual search looks as closely as it can.
+// Higher levels use a slower one.
+const closeLZ4Level = 7
+
 func compressLZ4(dst, src []byte, level int) int {
-	return lz4block.Compress(dst, src, MaxLevel+1-level)
+	switch {
+	case level > closeLZ4Level:
+		return lz77.CompressLZ4Thoroughly(dst, src)
+	case level == closeLZ4Level:
+		return lz4block.Compress(dst, src, 1)
+	}
+	acceleration := MaxLevel + 1 - level // as in the C library
+	return lz4block.Compress(dst, src, acceleration)
 }
 
 func compressZstd(dst, src []byte, level int) int {

@@ -1,0 +1,22 @@
+package lz77
+
+// CompressLZ4Thoroughly is CompressLZ4 with a search that looks as closely as the
+// C library's does without acceleration. It is slower, and on records and other
+// unshuffled numbers its block is up to a tenth smaller. dst must hold the longest
+// block for src.
+func CompressLZ4Thoroughly(dst, src []byte) int {
+	t := tuning{hashBytes: 5, tableBits: 14, step: groupSize, patience: 6, maxSkip: 64}
+	if len(src) < lz4Window {
+		t.hashBytes = minMatch // a short block has few matches to choose from
+	}
+	s := newSearch(src, formatLZ4, lz4Window, t)
+	defer s.release()
+	d := 0
+	for {
+		literals, m, at := s.next(dst, d)
+		d = len(appendLZ4(dst[:at], literals, m))
+		if m.length == 0 {
+			return d
+		}
+	}
+}
