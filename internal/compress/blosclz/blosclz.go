@@ -7,6 +7,9 @@
 // where code 7 grows by the following bytes, up to the first that is not 255. The
 // number and the next byte are the distance less 1. If all their bits are set, a
 // big-endian 16-bit count gives the distance past farBase.
+//
+// On amd64 with AVX2, assembly kernels do all but the ends of the buffers. The Go
+// code does those, and everything elsewhere. The bytes are the same either way.
 package blosclz
 
 // MaxRatio bounds how many times longer than itself a stream's content can be.
@@ -19,7 +22,12 @@ const (
 	longCode    = 7
 	lengthBias  = 2
 	farBase     = 8192
-	maxDistance = farBase + 0xffff
 	// marker stands in the first token's length code, which readers ignore.
 	marker = 1 << codeShift
 )
+
+//go:generate go run -C _gen . -out ../kernels_amd64.s
+
+// kernelWindow is about how many plain bytes a kernel handles before it returns,
+// since assembly cannot be preempted.
+const kernelWindow = 1 << 20

@@ -5,85 +5,160 @@ import (
 	"math/bits"
 	"slices"
 	"sync"
+
+	"github.com/h5filter/h5go/internal/compress/lz77"
 )
 
 const (
 	maxTableBits = 14
-	// hashed is the number of bytes that must agree for a match. Shorter ones
-	// save little and slow both directions.
-	hashed = 6
-	// margin is the room for a 64-bit load and a last literal.
-	margin = 9
+	// minMatch is the number of bytes that must agree for a match. A far one and the
+	// token for the next literals cost as much.
+	minMatch = 5
+	// multiplier hashes the first minMatch bytes of a word, and pushes out the rest.
+	multiplier = 0x9e3779b97f4a7c15 << (64 - 8*minMatch) % (1 << 64)
+
+	// The search probes groups of adjacent positions. After a group that finds
+	// nothing it skips ahead, the further the longer ago the last good match was,
+	// so that noise costs little. Shorter matches than goodMatch occur by chance.
+	groupSize = 4
+	goodMatch = 7
+
+	// A stream that saves less than this part of its length is not worth decoding.
+	leastGain = 32
+
+	// probeMargin is the room for a group's 64-bit loads and a last literal.
+	probeMargin = groupSize + 8
+	// encodeMargin is how far the kernel may read past its stop, and write past its tokens.
+	encodeMargin = 64
 )
 
-// table maps a hash to the position where it last occurred.
-type table [1 << maxTableBits]uint32
+// An effort sets how closely a search looks. It skips one byte for every
+// 1<<patience since the last good match, up to maxSkip.
+type effort struct{ patience, maxSkip int }
 
-var tables = sync.Pool{New: func() any { return new(table) }}
+// efforts is indexed by level.
+var efforts = [...]effort{
+	1: {5, 64}, 2: {5, 64}, 3: {5, 64},
+	4: {6, 48}, 5: {6, 48}, 6: {6, 48},
+	7: {7, 32}, 8: {7, 32}, 9: {8, 16},
+}
 
-// Bound returns the greatest length of the stream for n bytes.
-func Bound(n int) int { return n + n/maxLiterals + 1 }
+// An encoder cuts its input into literals and matches, greedily.
+type encoder struct {
+	// table holds, for each hash, the low 16 bits of its latest position. Taken
+	// modulo 65536, every entry names a position that a match can reach.
+	table [1 << maxTableBits]uint16
+	effort
+	hashShift int
 
-// Compress writes src, of 1 byte to 2 GiB, as one stream at the start of dst, and
-// returns its length. dst holds at least Bound(len(src)) bytes, and all of it may
-// be overwritten. Higher levels, from 1 to 9, search longer before they skip ahead.
+	d      int // the length of the stream so far
+	anchor int // the first byte that no token covers
+	pos    int // where the next group starts
+	good   int // the end of the last good match
+}
+
+var encoders = sync.Pool{New: func() any { return new(encoder) }}
+
+// Bound returns the room that Compress needs for n bytes.
+func Bound(n int) int { return n + n/maxLiterals + 1 + encodeMargin }
+
+// Compress writes src, of up to 2 GiB, as one stream at the start of dst. It
+// returns the stream's length, or 0 if src hardly shrinks. dst holds at
+// least Bound(len(src)) bytes, and all of those may be overwritten. Higher levels,
+// from 1 to 9, search longer before they skip ahead.
 func Compress(dst, src []byte, level int) int {
-	t := tables.Get().(*table)
-	defer tables.Put(t)
-	tableBits := min(maxTableBits, bits.Len(uint(len(src))))
-	clear(t[:1<<tableBits])
+	dst = dst[:len(dst):len(dst)][:Bound(len(src))]
+	e := encoders.Get().(*encoder)
+	defer encoders.Put(e)
+	e.reset(len(src), level)
 
-	stream, done := dst[:0:len(dst)], 0
+	kernelStop := len(src) - encodeMargin
+	for useKernels && e.pos < kernelStop {
+		stop := min(e.pos+kernelWindow, kernelStop)
+		e.d, e.anchor, e.pos, e.good = encodeTokens(dst, src, &e.table[0],
+			e.d, e.anchor, e.pos, e.good, stop, e.hashShift, e.patience, e.maxSkip)
+	}
 	for {
-		at, from := t.search(src, done, uint(64-tableBits), uint(3+level/2))
-		if at == 0 {
+		distance := e.search(src)
+		if distance == 0 {
 			break
 		}
-		end := at + hashed + commonPrefix(src[at+hashed:len(src)-1], src[from+hashed:])
-		for at > done && from > 0 && src[at-1] == src[from-1] {
-			at, from = at-1, from-1
-		}
-		stream = appendLiterals(stream, src[done:at])
-		stream = appendMatch(stream, end-at, at-from)
-		done = end
+		e.take(dst, src, distance)
 	}
-	stream = appendLiterals(stream, src[done:])
+
+	rest := src[e.anchor:]
+	controlBytes := (len(rest) + maxLiterals - 1) / maxLiterals
+	if e.d+controlBytes+len(rest) >= len(src)-len(src)/leastGain {
+		return 0
+	}
+	stream := appendLiterals(dst[:e.d], rest)
 	stream[0] |= marker
 	return len(stream)
 }
 
-// search returns the first position from start on whose bytes occurred before,
-// and where, or 0 for none. Its step grows by one every 1<<patience bytes.
-func (t *table) search(src []byte, start int, hashShift, patience uint) (at, from int) {
-	const unhashed, spread = 64 - 8*hashed, 0x9e3779b97f4a7c15
-	for at = max(start, 1); at <= len(src)-margin; at += 1 + (at-start)>>(patience&63) {
-		key := binary.LittleEndian.Uint64(src[at:at+8]) << unhashed
-		slot := &t[key*spread>>(hashShift&63)%uint64(len(t))]
-		from, *slot = int(*slot), uint32(at)
-		if binary.LittleEndian.Uint64(src[from:from+8])<<unhashed == key && at-from <= maxDistance {
-			return at, from
-		}
-	}
-	return 0, 0
+// reset prepares for an input of n bytes.
+func (e *encoder) reset(n, level int) {
+	// A short input is not worth clearing a large table for.
+	tableBits := min(maxTableBits, bits.Len(uint(n))+1)
+	clear(e.table[:1<<tableBits])
+	e.hashShift = 64 - tableBits
+	e.effort = efforts[level]
+	e.d, e.anchor, e.pos, e.good = 0, 0, 1, 0
 }
 
-// commonPrefix returns how many bytes a shares with the start of the longer b.
-func commonPrefix(a, b []byte) int {
-	n := 0
-	for ; n+8 <= len(a); n += 8 {
-		if diff := binary.LittleEndian.Uint64(a[n:n+8]) ^ binary.LittleEndian.Uint64(b[n:n+8]); diff != 0 {
-			return n + bits.TrailingZeros64(diff)/8
-		}
-	}
-	for n < len(a) && a[n] == b[n] {
-		n++
-	}
-	return n
+// slot returns the table's entry for a position's first bytes.
+func (e *encoder) slot(word uint64) *uint16 {
+	hash := word * multiplier >> (e.hashShift & 63)
+	return &e.table[hash%uint64(len(e.table))]
 }
+
+// search moves e.pos to the next match and returns its distance, or 0 for none.
+func (e *encoder) search(src []byte) int {
+	group := e.pos
+	for group <= len(src)-probeMargin {
+		for pos := group; pos < group+groupSize; pos++ {
+			word := load64(src, pos)
+			slot := e.slot(word)
+			distance := int(uint16(pos)-*slot-1) + 1
+			*slot = uint16(pos)
+			if (load64(src, pos-distance)^word)<<(64-8*minMatch) == 0 {
+				e.pos = pos
+				return distance
+			}
+		}
+		group += groupSize + min((group-e.good)>>(e.patience&63), e.maxSkip)
+	}
+	return 0
+}
+
+// take extends the match at e.pos in both directions, and writes it after the
+// literals before it. It leaves the last byte of src for a literal.
+func (e *encoder) take(dst, src []byte, distance int) {
+	start, end := e.pos, e.pos+minMatch
+	end += lz77.CommonPrefix(src[end:len(src)-1], src[end-distance:])
+	earliest := max(e.anchor, distance)
+	for start > earliest && src[start-1] == src[start-1-distance] {
+		start--
+	}
+	stream := appendLiterals(dst[:e.d], src[e.anchor:start])
+	stream = appendMatch(stream, end-start, distance)
+	e.d, e.anchor, e.pos = len(stream), end, end
+	if end-start >= goodMatch {
+		e.good = end
+	}
+
+	// The search leaps over a match, so note its end for later ones.
+	if end+8 <= len(src) {
+		*e.slot(load64(src, end-2)) = uint16(end - 2)
+	}
+}
+
+func load64(b []byte, i int) uint64 { return binary.LittleEndian.Uint64(b[i : i+8]) }
 
 func appendLiterals(stream, literals []byte) []byte {
 	for run := range slices.Chunk(literals, maxLiterals) {
-		stream = append(append(stream, byte(len(run)-1)), run...)
+		stream = append(stream, byte(len(run)-1))
+		stream = append(stream, run...)
 	}
 	return stream
 }
