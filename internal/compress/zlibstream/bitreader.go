@@ -13,6 +13,9 @@ type bitReader struct {
 
 // refill makes at least 56 bits ready.
 func (r bitReader) refill(src []byte) bitReader {
+	if r.next+8 <= len(src) {
+		return r.add(load64(src, r.next))
+	}
 	var padded [8]byte
 	copy(padded[:], src[min(r.next, len(src)):])
 	return r.add(binary.LittleEndian.Uint64(padded[:]))

@@ -27,6 +27,8 @@ type span struct {
 	extra uint8
 }
 
+func (s span) most() int { return int(s.base) + 1<<s.extra - 1 }
+
 // spans returns n spans that follow on from least, with perWidth of each width.
 func spans(n, least, perWidth int) []span {
 	all := make([]span, n)

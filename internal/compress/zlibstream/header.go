@@ -1,8 +1,15 @@
 package zlibstream
 
-import "github.com/h5filter/h5go/internal/compress/entropy"
+// The fields at the start of a dynamic block (RFC 1951, section 3.2.7).
+const (
+	literalCountBits  = 5 // HLIT
+	distanceCountBits = 5 // HDIST
+	symbolCountBits   = 4 // HCLEN
+	headerLengthBits  = 3 // each length of the header's own code
 
-const maxHeaderCodeLength = 7
+	leastHeaderSymbols  = 4
+	maxHeaderCodeLength = 1<<headerLengthBits - 1
+)
 
 // A header is the start of a dynamic block, as the encoder plans it.
 type header struct {
@@ -11,6 +18,7 @@ type header struct {
 	lengths                      [headerSymbols]uint8
 }
 
+// A run is a symbol of the header, and how many lengths it stands for.
 type run struct{ symbol, count uint8 }
 
 // inUse returns lengths without the zeros at its end.
@@ -32,28 +40,28 @@ func (h *header) plan(l *codeLengths) (size int) {
 		counts[r.symbol]++
 		size += int(runSpans[r.symbol].extra)
 	}
-	size += entropy.Huffman(h.lengths[:], counts[:], maxHeaderCodeLength)
+	size += huffmanLengths(h.lengths[:], counts[:], maxHeaderCodeLength)
 	h.symbols = headerSymbols
-	for h.symbols > 4 && h.lengths[headerOrder[h.symbols-1]] == 0 {
+	for h.symbols > leastHeaderSymbols && h.lengths[headerOrder[h.symbols-1]] == 0 {
 		h.symbols--
 	}
-	return size + 5 + 5 + 4 + 3*h.symbols
+	return size + literalCountBits + distanceCountBits + symbolCountBits + headerLengthBits*h.symbols
 }
 
 func appendRuns(runs []run, lengths []uint8) []run {
 	for i := 0; i < len(lengths); {
 		length, n := lengths[i], 1
-		for n < 138 && i+n < len(lengths) && lengths[i+n] == length {
+		for n < runSpans[repeatZeroLong].most() && i+n < len(lengths) && lengths[i+n] == length {
 			n++
 		}
 		r := run{length, 1}
 		switch {
-		case length == 0 && n >= 11:
+		case length == 0 && n >= int(runSpans[repeatZeroLong].base):
 			r = run{repeatZeroLong, uint8(n)}
-		case length == 0 && n >= 3:
+		case length == 0 && n >= int(runSpans[repeatZero].base):
 			r = run{repeatZero, uint8(n)}
-		case n >= 3 && i > 0 && lengths[i-1] == length:
-			r = run{repeatLast, uint8(min(n, 6))}
+		case n >= int(runSpans[repeatLast].base) && i > 0 && lengths[i-1] == length:
+			r = run{repeatLast, uint8(min(n, runSpans[repeatLast].most()))}
 		}
 		runs = append(runs, r)
 		i += int(r.count)
@@ -61,57 +69,75 @@ func appendRuns(runs []run, lengths []uint8) []run {
 	return runs
 }
 
-func (e *encoder) writeHeader() {
-	h := &e.header
-	e.put(h.literals-firstLength, 5)
-	e.put(h.distances-1, 5)
-	e.put(h.symbols-4, 4)
+func (w *blockWriter) writeHeader() {
+	h := &w.header
+	w.put(h.literals-firstLength, literalCountBits)
+	w.put(h.distances-1, distanceCountBits)
+	w.put(h.symbols-leastHeaderSymbols, symbolCountBits)
 	for _, symbol := range headerOrder[:h.symbols] {
-		e.put(int(h.lengths[symbol]), 3)
+		w.put(int(h.lengths[symbol]), headerLengthBits)
 	}
-	var codes [headerSymbols]entropy.Code
+	var codes [headerSymbols]code
 	assignCodes(codes[:], h.lengths[:])
 	for _, r := range h.runs {
-		e.w = e.w.Put(codes[r.symbol]).Put(runSpans[r.symbol].extraBits(uint32(r.count))).Flush(e.buf)
+		w.bits = w.bits.put(codes[r.symbol]).put(runSpans[r.symbol].extraBits(uint32(r.count))).flush(w.buf)
 	}
 }
 
 // readHeader reads the start of a dynamic block into d's tables.
 func (d *decoder) readHeader() error {
-	literals, distances, symbols := firstLength+d.take(5), 1+d.take(5), 4+d.take(4)
+	literals := firstLength + d.take(literalCountBits)
+	distances := 1 + d.take(distanceCountBits)
+	symbols := leastHeaderSymbols + d.take(symbolCountBits)
 	if literals > literalSymbols || distances > distanceSymbols {
 		return errHeader
 	}
 	var own [headerSymbols]uint8
 	for _, symbol := range headerOrder[:symbols] {
-		own[symbol] = uint8(d.take(3))
+		own[symbol] = uint8(d.take(headerLengthBits))
 	}
-	code := &d.dynamic.distances // free until the end of the header
-	if !code.build(own[:], headerEntries[:], maxHeaderCodeLength) {
+	ownTable := &d.dynamic.distances // free until the end of the header
+	if !ownTable.build(own[:], headerEntries[:], maxHeaderCodeLength) {
 		return errHeader
 	}
 	var space [literalSymbols + distanceSymbols]uint8
-	lengths := space[:0]
-	for len(lengths) < literals+distances {
-		d.bits = d.bits.refill(d.src)
-		e := code.entries[d.bits.word%(1<<maxHeaderCodeLength)]
-		d.bits = d.bits.drop(e)
-		symbol, length, n := e.value(), uint8(e.value()), 1
-		if symbol >= repeatLast {
-			length, n = 0, int(runSpans[symbol].base)+d.take(runSpans[symbol].extra)
-		}
-		if e&isValue == 0 || len(lengths)+n > literals+distances || symbol == repeatLast && len(lengths) == 0 {
-			return errHeader
-		}
-		if symbol == repeatLast {
-			length = lengths[len(lengths)-1]
-		}
-		for range n {
-			lengths = append(lengths, length)
-		}
+	lengths := space[:literals+distances]
+	if !d.readLengths(lengths, ownTable) || lengths[endOfBlock] == 0 {
+		return errHeader
 	}
-	if lengths[endOfBlock] == 0 || !d.dynamic.build(lengths[:literals], lengths[literals:]) {
+	if !d.dynamic.build(lengths[:literals], lengths[literals:]) {
 		return errHeader
 	}
 	return nil
+}
+
+// readLengths fills lengths from symbols in the header's own code, and reports
+// whether those were valid.
+func (d *decoder) readLengths(lengths []uint8, own *table) bool {
+	for i := 0; i < len(lengths); {
+		d.bits = d.bits.refill(d.src)
+		e := own.entries[d.bits.word%(1<<maxHeaderCodeLength)]
+		if e&isValue == 0 {
+			return false
+		}
+		d.bits = d.bits.drop(e)
+		symbol := e.value()
+		if symbol < repeatLast {
+			lengths[i] = uint8(symbol)
+			i++
+			continue
+		}
+		end := i + int(runSpans[symbol].base) + d.take(runSpans[symbol].extra)
+		if end > len(lengths) || symbol == repeatLast && i == 0 {
+			return false
+		}
+		var length uint8
+		if symbol == repeatLast {
+			length = lengths[i-1]
+		}
+		for ; i < end; i++ {
+			lengths[i] = length
+		}
+	}
+	return true
 }

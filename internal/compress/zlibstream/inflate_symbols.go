@@ -3,8 +3,6 @@ package zlibstream
 import (
 	"encoding/binary"
 	"io"
-
-	"github.com/h5filter/h5go/internal/compress/lzparse"
 )
 
 const (
@@ -69,7 +67,7 @@ func (d *decoder) symbol(t *tables) (end bool, err error) {
 	case value > len(d.dst)-d.pos:
 		return false, io.ErrShortBuffer
 	}
-	lzparse.Copy(d.dst, d.pos, distance, value)
+	copyMatch(d.dst, d.pos, distance, value)
 	d.pos += value
 	return false, nil
 }
@@ -116,7 +114,7 @@ func (d *decoder) commonSymbols(t *tables) {
 		if length <= 16 && distance >= length && pos+16 <= len(dst) {
 			*(*[16]byte)(dst[pos : pos+16]) = [16]byte(dst[pos-distance : pos-distance+16])
 		} else {
-			lzparse.Copy(dst, pos, distance, length)
+			copyMatch(dst, pos, distance, length)
 		}
 		pos += length
 	}

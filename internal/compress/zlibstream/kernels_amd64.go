@@ -17,3 +17,23 @@ func spanSumsKernel(data []byte) (sum, weighted uint64)
 //
 //go:noescape
 func inflateKernel(dst, src *byte, literals, distances *entry, word uint64, count, next, pos, nextStop, posStop int) (newWord uint64, newCount, newNext, newPos int)
+
+// linkKernel is chains.link. It needs one whole group or more.
+//
+//go:noescape
+func linkKernel(src *byte, links *link, latest *uint16, pos, end, longOffset, shift int)
+
+// tokenizeKernel is matcher.tokenize. It needs pos < stop and room for a token
+// at each position, and reads less than tokenizeMargin bytes past stop.
+//
+//go:noescape
+func tokenizeKernel(src *byte, links *link, tokens *token, tally *tally, pos, stop int, e effort) (added, end, longest int)
+
+// The writing kernels take and return the fields of a bitWriter. They need some
+// input, and room in buf for all of it. writeBytesKernel needs a multiple of 4 bytes.
+
+//go:noescape
+func writeTokensKernel(tokens []token, items, distances *code, buf *byte, pos int, pending, count uint64) (newPos int, newPending, newCount uint64)
+
+//go:noescape
+func writeBytesKernel(data []byte, codes *code, buf *byte, pos int, pending, count uint64) (newPos int, newPending, newCount uint64)

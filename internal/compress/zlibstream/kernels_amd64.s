@@ -456,3 +456,748 @@ return:
 	MOVQ BX, newPos+104(FP)
 	VZEROUPPER
 	RET
+
+DATA spread<>+0(SB)/8, $0x0403020103020100
+DATA spread<>+8(SB)/8, $0x0605040305040302
+DATA spread<>+16(SB)/8, $0x0807060507060504
+DATA spread<>+24(SB)/8, $0x0a09080709080706
+GLOBL spread<>(SB), RODATA|NOPTR, $32
+
+DATA steps<>+0(SB)/8, $0x0003000200010000
+DATA steps<>+8(SB)/8, $0x0007000600050004
+GLOBL steps<>(SB), RODATA|NOPTR, $16
+
+// func linkKernel(src *byte, links *uint16, latest *uint16, pos int, end int, longOffset int, shift int)
+// Requires: AVX, AVX2
+TEXT ·linkKernel(SB), NOSPLIT, $64-56
+	MOVQ         src+0(FP), AX
+	MOVQ         links+8(FP), CX
+	MOVQ         latest+16(FP), DX
+	MOVQ         pos+24(FP), BX
+	MOVQ         longOffset+40(FP), SI
+	ADDQ         AX, SI
+	MOVQ         shift+48(FP), DI
+	VMOVQ        DI, X0
+	VPBROADCASTD X0, Y0
+	VMOVDQU      spread<>+0(SB), Y1
+	MOVL         $0x9e377900, DI
+	VMOVQ        DI, X2
+	VPBROADCASTD X2, Y2
+	MOVL         $0x85ebca87, DI
+	VMOVQ        DI, X3
+	VPBROADCASTD X3, Y3
+
+	// before has each position of the group, less 1, in 16 bits.
+	LEAQ         -1(BX), DI
+	VMOVQ        DI, X4
+	VPBROADCASTW X4, X4
+	MOVL         $0x00000008, DI
+	VMOVQ        DI, X5
+	VPBROADCASTW X5, X5
+	VPADDW       steps<>+0(SB), X4, X4
+
+group:
+	VPXOR          Y6, Y6, Y6
+	VBROADCASTI128 (AX)(BX*1), Y7
+	VPSHUFB        Y1, Y7, Y7
+	VPMULLD        Y2, Y7, Y7
+	VPADDD         Y7, Y6, Y6
+	VPSRLVD        Y0, Y6, Y7
+	VMOVDQU        Y7, (SP)
+	VBROADCASTI128 (SI)(BX*1), Y7
+	VPSHUFB        Y1, Y7, Y7
+	VPMULLD        Y3, Y7, Y7
+	VPADDD         Y7, Y6, Y6
+	VPSRLVD        Y0, Y6, Y7
+	VMOVDQU        Y7, 32(SP)
+	MOVQ           BX, DI
+	ANDL           $0x00007fff, DI
+	VPXOR          Y6, Y6, Y6
+	VPXOR          Y7, Y7, Y7
+	MOVL           (SP), R8
+	VPINSRW        $0x00, (DX)(R8*2), X6, X6
+	MOVW           BX, (DX)(R8*2)
+	MOVL           32(SP), R8
+	VPINSRW        $0x00, 131072(DX)(R8*2), X7, X7
+	MOVW           BX, 131072(DX)(R8*2)
+	INCQ           BX
+	MOVL           4(SP), R8
+	VPINSRW        $0x01, (DX)(R8*2), X6, X6
+	MOVW           BX, (DX)(R8*2)
+	MOVL           36(SP), R8
+	VPINSRW        $0x01, 131072(DX)(R8*2), X7, X7
+	MOVW           BX, 131072(DX)(R8*2)
+	INCQ           BX
+	MOVL           8(SP), R8
+	VPINSRW        $0x02, (DX)(R8*2), X6, X6
+	MOVW           BX, (DX)(R8*2)
+	MOVL           40(SP), R8
+	VPINSRW        $0x02, 131072(DX)(R8*2), X7, X7
+	MOVW           BX, 131072(DX)(R8*2)
+	INCQ           BX
+	MOVL           12(SP), R8
+	VPINSRW        $0x03, (DX)(R8*2), X6, X6
+	MOVW           BX, (DX)(R8*2)
+	MOVL           44(SP), R8
+	VPINSRW        $0x03, 131072(DX)(R8*2), X7, X7
+	MOVW           BX, 131072(DX)(R8*2)
+	INCQ           BX
+	MOVL           16(SP), R8
+	VPINSRW        $0x04, (DX)(R8*2), X6, X6
+	MOVW           BX, (DX)(R8*2)
+	MOVL           48(SP), R8
+	VPINSRW        $0x04, 131072(DX)(R8*2), X7, X7
+	MOVW           BX, 131072(DX)(R8*2)
+	INCQ           BX
+	MOVL           20(SP), R8
+	VPINSRW        $0x05, (DX)(R8*2), X6, X6
+	MOVW           BX, (DX)(R8*2)
+	MOVL           52(SP), R8
+	VPINSRW        $0x05, 131072(DX)(R8*2), X7, X7
+	MOVW           BX, 131072(DX)(R8*2)
+	INCQ           BX
+	MOVL           24(SP), R8
+	VPINSRW        $0x06, (DX)(R8*2), X6, X6
+	MOVW           BX, (DX)(R8*2)
+	MOVL           56(SP), R8
+	VPINSRW        $0x06, 131072(DX)(R8*2), X7, X7
+	MOVW           BX, 131072(DX)(R8*2)
+	INCQ           BX
+	MOVL           28(SP), R8
+	VPINSRW        $0x07, (DX)(R8*2), X6, X6
+	MOVW           BX, (DX)(R8*2)
+	MOVL           60(SP), R8
+	VPINSRW        $0x07, 131072(DX)(R8*2), X7, X7
+	MOVW           BX, 131072(DX)(R8*2)
+	INCQ           BX
+	VPSUBW         X6, X4, X6
+	VMOVDQU        X6, (CX)(DI*2)
+	VPSUBW         X7, X4, X7
+	VMOVDQU        X7, 65536(CX)(DI*2)
+	VPADDW         X5, X4, X4
+	CMPQ           BX, end+32(FP)
+	JLT            group
+	VZEROUPPER
+	RET
+
+// func tokenizeKernel(src *byte, links *uint16, tokens *uint32, tally *uint32, pos int, stop int, e struct{longBytes int; noScore int; depth int; shortDepth int; survey int; lazy int; lazyDepth int; lazyGain int; tableBits int; margin int}) (added int, end int, longest int)
+// Requires: AVX, AVX2, BMI, BMI2, CMOV, LZCNT
+TEXT ·tokenizeKernel(SB), NOSPLIT, $88-152
+	MOVQ src+0(FP), AX
+	MOVQ links+8(FP), CX
+	MOVQ pos+32(FP), DX
+	MOVQ tokens+16(FP), BX
+
+token:
+	LEAQ    (AX)(DX*1), SI
+	MOVQ    DX, DI
+	ANDL    $0x00007fff, DI
+	MOVWLZX (CX)(DI*2), R8
+	ANDL    $0x00007fff, R8
+	MOVQ    SI, R9
+	SUBQ    R8, R9
+	INCL    R8
+	MOVQ    (SI), DI
+	XORQ    -1(R9), DI
+	TZCNTQ  DI, DI
+	SHRL    $0x03, DI
+	LZCNTL  R8, R9
+	LEAQ    (R9)(DI*4), R9
+	MOVQ    DI, R10
+	ANDL    $0x00000008, R10
+	LEAQ    (R9)(R10*2), R9
+	MOVQ    DX, R10
+	ANDL    $0x00007fff, R10
+	MOVWLZX 65536(CX)(R10*2), R10
+	ANDL    $0x00007fff, R10
+	MOVQ    SI, R11
+	SUBQ    R10, R11
+	INCL    R10
+	MOVQ    (SI), SI
+	XORQ    -1(R11), SI
+	TZCNTQ  SI, SI
+	SHRL    $0x03, SI
+	LZCNTL  R10, R11
+	LEAQ    (R11)(SI*4), R11
+	MOVQ    SI, R12
+	ANDL    $0x00000008, R12
+	LEAQ    (R11)(R12*2), R11
+	CMPL    DI, $0x03
+	CMOVQLT DI, R9
+	CMPL    R11, R9
+	CMOVQGT SI, DI
+	CMOVQGT R10, R8
+	CMOVQGT R11, R9
+	CMPL    DI, $0x03
+	JLT     second_look
+	CMPL    DI, $0x08
+	JNE     first_measured
+	LEAQ    (AX)(DX*1), SI
+	MOVQ    SI, R10
+	SUBQ    R8, R10
+
+first_glance_compare:
+	VMOVDQU   (SI)(DI*1), Y0
+	VPCMPEQB  (R10)(DI*1), Y0, Y0
+	VPMOVMSKB Y0, R9
+	INCL      R9
+	JNE       first_glance_differs
+	ADDQ      $0x20, DI
+	CMPQ      DI, $0x00000102
+	JLT       first_glance_compare
+
+first_glance_differs:
+	TZCNTL  R9, R9
+	ADDQ    R9, DI
+	MOVL    $0x00000102, SI
+	CMPQ    DI, SI
+	CMOVQGT SI, DI
+	LZCNTL  R8, R9
+	LEAQ    (R9)(DI*4), R9
+
+first_measured:
+	CMPQ R9, e_noScore+56(FP)
+	JLE  second_look
+
+found:
+	MOVQ e_depth+64(FP), SI
+
+	// Without a sign, a distance of 0 less 1 is above any length.
+	LEAQ    -1(R8), R10
+	LEAQ    -1(DI), R11
+	CMPQ    R10, R11
+	LEAQ    6(SI), R10
+	CMOVQCS R10, SI
+
+first_choose:
+	TESTQ   SI, SI
+	JEQ     first_deepened
+	CMPQ    DI, $0x00000102
+	JEQ     first_deepened
+	MOVQ    SI, R12
+	CMPQ    R12, e_shortDepth+72(FP)
+	CMOVQGT e_shortDepth+72(FP), R12
+	LEAQ    65536(CX), R10
+	LEAQ    1(DX)(DI*1), R11
+	LEAQ    -3(R11), R13
+	SUBQ    e_longBytes+48(FP), R11
+	CMPQ    R11, DX
+	CMOVQLT CX, R10
+	CMOVQLT R13, R11
+	CMOVQLT R12, SI
+
+	// inside goes through the strings of best's source, and at least the first.
+	MOVQ    e_survey+80(FP), R12
+	LEAQ    1(R12)(DX*1), R12
+	CMPQ    R12, R11
+	CMOVQGT R11, R12
+	SUBQ    R8, R12
+	MOVQ    R12, (SP)
+	MOVQ    R11, R12
+	MOVQ    R11, R13
+	ANDL    $0x00007fff, R13
+	MOVWLZX (R10)(R13*2), R13
+	MOVQ    DX, R14
+	SUBQ    R8, R14
+
+first_survey:
+	MOVQ    R14, R15
+	ANDL    $0x00007fff, R15
+	MOVWLZX (R10)(R15*2), R15
+	CMPL    R15, R13
+	CMOVQHI R15, R13
+	CMOVQHI R14, R12
+	LEAQ    (R14)(R8*1), R15
+	CMOVQHI R15, R11
+	INCQ    R14
+	CMPQ    R14, (SP)
+	JLT     first_survey
+
+	// candidate is a position on the chain, and start the one in the match that it stands for.
+	MOVL    $0x00008000, R13
+	CMPQ    R13, DX
+	CMOVQGT DX, R13
+	MOVQ    R11, R14
+	SUBQ    R13, R14
+	MOVQ    R14, 8(SP)
+	LEAQ    (AX)(DX*1), R13
+	LEAQ    -3(R13)(DI*1), R13
+	MOVL    (R13), R14
+	SUBQ    R11, R13
+	MOVQ    R11, 16(SP)
+
+first_step:
+	MOVQ    R12, R11
+	ANDL    $0x00007fff, R11
+	MOVWLZX (R10)(R11*2), R11
+	DECQ    R12
+	SUBQ    R11, R12
+	CMPQ    R12, 8(SP)
+	JLT     first_deepened
+	CMPL    (R13)(R12*1), R14
+	JEQ     first_promising
+
+first_no_better:
+	DECQ SI
+	JNE  first_step
+	JMP  first_deepened
+
+first_promising:
+	MOVQ R10, 24(SP)
+	MOVQ R14, 32(SP)
+	MOVL $0x00000000, R11
+	MOVQ 16(SP), R15
+	SUBQ R12, R15
+	LEAQ (AX)(DX*1), R10
+	MOVQ R10, R14
+	SUBQ R15, R14
+
+first_deep_compare:
+	VMOVDQU   (R10)(R11*1), Y0
+	VPCMPEQB  (R14)(R11*1), Y0, Y0
+	VPMOVMSKB Y0, BP
+	INCL      BP
+	JNE       first_deep_differs
+	ADDQ      $0x20, R11
+	CMPQ      R11, $0x00000102
+	JLT       first_deep_compare
+
+first_deep_differs:
+	TZCNTL  BP, BP
+	ADDQ    BP, R11
+	MOVL    $0x00000102, R10
+	CMPQ    R11, R10
+	CMOVQGT R10, R11
+	LZCNTL  R15, BP
+	LEAQ    (BP)(R11*4), BP
+	MOVQ    24(SP), R10
+	MOVQ    32(SP), R14
+	CMPQ    BP, R9
+	JLE     first_no_better
+	CMPQ    R11, $0x03
+	JLT     first_no_better
+	MOVQ    R11, DI
+	MOVQ    R15, R8
+	MOVQ    BP, R9
+	DECQ    SI
+	JMP     first_choose
+
+first_deepened:
+	CMPQ DI, e_lazy+88(FP)
+	JLT  lazy
+
+chosen:
+	CMPQ   DI, $0x00000102
+	JEQ    return
+	LEAQ   -1(R8), SI
+	MOVQ   SI, R10
+	ORL    $0x02, R10
+	LZCNTL R10, R10
+	MOVL   $0x0000001e, R8
+	SUBL   R10, R8
+	SHRXL  R8, SI, R9
+	LEAQ   (R9)(R8*2), R9
+	MOVQ   tally+24(FP), R8
+	INCL   1012(R8)(DI*4)
+	INCL   2048(R8)(R9*4)
+	ADDL   $0x02, R10
+	SHLXQ  R10, SI, SI
+	SHLL   $0x0b, R9
+	ORL    R9, SI
+	LEAQ   253(SI)(DI*1), SI
+	MOVL   SI, (BX)
+	ADDQ   $0x04, BX
+	ADDQ   DI, DX
+	CMPQ   DX, stop+40(FP)
+	JLT    token
+	JMP    stopped
+
+second_look:
+	MOVQ    DX, SI
+	ANDL    $0x00007fff, SI
+	MOVWLZX (CX)(SI*2), SI
+	ANDL    $0x00007fff, SI
+	INCQ    SI
+	MOVQ    DX, DI
+	SUBQ    SI, DI
+	ANDL    $0x00007fff, DI
+	MOVWLZX (CX)(DI*2), DI
+	LEAQ    1(SI)(DI*1), R8
+	MOVL    $0x00008000, SI
+	CMPQ    SI, DX
+	CMOVQGT DX, SI
+	CMPQ    R8, SI
+	CMOVQGT SI, R8
+	LEAQ    (AX)(DX*1), SI
+	MOVL    (SI), DI
+	SUBQ    R8, SI
+	CMPL    (SI), DI
+	JEQ     second_match
+	MOVBLZX (AX)(DX*1), SI
+	MOVQ    tally+24(FP), DI
+	INCL    (DI)(SI*4)
+	ORL     $0x0000f800, SI
+	MOVL    SI, (BX)
+	ADDQ    $0x04, BX
+	INCQ    DX
+	CMPQ    DX, stop+40(FP)
+	JLT     token
+	JMP     stopped
+
+second_match:
+	XORL DI, DI
+	LEAQ (AX)(DX*1), SI
+	MOVQ SI, R10
+	SUBQ R8, R10
+
+second_compare:
+	VMOVDQU   (SI)(DI*1), Y0
+	VPCMPEQB  (R10)(DI*1), Y0, Y0
+	VPMOVMSKB Y0, R9
+	INCL      R9
+	JNE       second_differs
+	ADDQ      $0x20, DI
+	CMPQ      DI, $0x00000102
+	JLT       second_compare
+
+second_differs:
+	TZCNTL  R9, R9
+	ADDQ    R9, DI
+	MOVL    $0x00000102, SI
+	CMPQ    DI, SI
+	CMOVQGT SI, DI
+	LZCNTL  R8, R9
+	LEAQ    (R9)(DI*4), R9
+	JMP     found
+
+lazy:
+	MOVQ    R8, 40(SP)
+	INCQ    DX
+	CMPQ    DX, stop+40(FP)
+	JGE     keep
+	ADDQ    e_lazyGain+104(FP), R9
+	XORL    R8, R8
+	LEAQ    (AX)(DX*1), SI
+	MOVQ    DX, R10
+	ANDL    $0x00007fff, R10
+	MOVWLZX (CX)(R10*2), R11
+	ANDL    $0x00007fff, R11
+	MOVQ    SI, R12
+	SUBQ    R11, R12
+	INCL    R11
+	MOVQ    (SI), R10
+	XORQ    -1(R12), R10
+	TZCNTQ  R10, R10
+	SHRL    $0x03, R10
+	LZCNTL  R11, R12
+	LEAQ    (R12)(R10*4), R12
+	MOVQ    R10, R13
+	ANDL    $0x00000008, R13
+	LEAQ    (R12)(R13*2), R12
+	MOVQ    DX, R13
+	ANDL    $0x00007fff, R13
+	MOVWLZX 65536(CX)(R13*2), R13
+	ANDL    $0x00007fff, R13
+	MOVQ    SI, R14
+	SUBQ    R13, R14
+	INCL    R13
+	MOVQ    (SI), SI
+	XORQ    -1(R14), SI
+	TZCNTQ  SI, SI
+	SHRL    $0x03, SI
+	LZCNTL  R13, R14
+	LEAQ    (R14)(SI*4), R14
+	MOVQ    SI, R15
+	ANDL    $0x00000008, R15
+	LEAQ    (R14)(R15*2), R14
+	CMPL    R10, $0x03
+	CMOVQLT R10, R12
+	CMPL    R14, R12
+	CMOVQGT SI, R10
+	CMOVQGT R13, R11
+	CMOVQGT R14, R12
+	CMPL    R10, $0x03
+	JLT     glanced
+	CMPL    R10, $0x08
+	JNE     later_measured
+	LEAQ    (AX)(DX*1), SI
+	MOVQ    SI, R13
+	SUBQ    R11, R13
+
+later_glance_compare:
+	VMOVDQU   (SI)(R10*1), Y0
+	VPCMPEQB  (R13)(R10*1), Y0, Y0
+	VPMOVMSKB Y0, R12
+	INCL      R12
+	JNE       later_glance_differs
+	ADDQ      $0x20, R10
+	CMPQ      R10, $0x00000102
+	JLT       later_glance_compare
+
+later_glance_differs:
+	TZCNTL  R12, R12
+	ADDQ    R12, R10
+	MOVL    $0x00000102, SI
+	CMPQ    R10, SI
+	CMOVQGT SI, R10
+	LZCNTL  R11, R12
+	LEAQ    (R12)(R10*4), R12
+
+later_measured:
+	CMPQ R12, R9
+	JLE  glanced
+	MOVQ R10, DI
+	MOVQ R11, R8
+	MOVQ R12, R9
+
+glanced:
+	MOVQ e_lazyDepth+96(FP), SI
+
+	// Without a sign, a distance of 0 less 1 is above any length.
+	LEAQ    -1(R8), R10
+	LEAQ    -1(DI), R11
+	CMPQ    R10, R11
+	LEAQ    6(SI), R10
+	CMOVQCS R10, SI
+
+later_choose:
+	TESTQ   SI, SI
+	JEQ     later_deepened
+	CMPQ    DI, $0x00000102
+	JEQ     later_deepened
+	MOVQ    SI, R12
+	CMPQ    R12, e_shortDepth+72(FP)
+	CMOVQGT e_shortDepth+72(FP), R12
+	LEAQ    65536(CX), R10
+	LEAQ    1(DX)(DI*1), R11
+	LEAQ    -3(R11), R13
+	SUBQ    e_longBytes+48(FP), R11
+	CMPQ    R11, DX
+	CMOVQLT CX, R10
+	CMOVQLT R13, R11
+	CMOVQLT R12, SI
+
+	// inside goes through the strings of best's source, and at least the first.
+	MOVQ    e_survey+80(FP), R12
+	LEAQ    1(R12)(DX*1), R12
+	CMPQ    R12, R11
+	CMOVQGT R11, R12
+	SUBQ    R8, R12
+	MOVQ    R12, 48(SP)
+	MOVQ    R11, R12
+	MOVQ    R11, R13
+	ANDL    $0x00007fff, R13
+	MOVWLZX (R10)(R13*2), R13
+	MOVQ    DX, R14
+	SUBQ    R8, R14
+
+later_survey:
+	MOVQ    R14, R15
+	ANDL    $0x00007fff, R15
+	MOVWLZX (R10)(R15*2), R15
+	CMPL    R15, R13
+	CMOVQHI R15, R13
+	CMOVQHI R14, R12
+	LEAQ    (R14)(R8*1), R15
+	CMOVQHI R15, R11
+	INCQ    R14
+	CMPQ    R14, 48(SP)
+	JLT     later_survey
+
+	// candidate is a position on the chain, and start the one in the match that it stands for.
+	MOVL    $0x00008000, R13
+	CMPQ    R13, DX
+	CMOVQGT DX, R13
+	MOVQ    R11, R14
+	SUBQ    R13, R14
+	MOVQ    R14, 56(SP)
+	LEAQ    (AX)(DX*1), R13
+	LEAQ    -3(R13)(DI*1), R13
+	MOVL    (R13), R14
+	SUBQ    R11, R13
+	MOVQ    R11, 64(SP)
+
+later_step:
+	MOVQ    R12, R11
+	ANDL    $0x00007fff, R11
+	MOVWLZX (R10)(R11*2), R11
+	DECQ    R12
+	SUBQ    R11, R12
+	CMPQ    R12, 56(SP)
+	JLT     later_deepened
+	CMPL    (R13)(R12*1), R14
+	JEQ     later_promising
+
+later_no_better:
+	DECQ SI
+	JNE  later_step
+	JMP  later_deepened
+
+later_promising:
+	MOVQ R10, 72(SP)
+	MOVQ R14, 80(SP)
+	MOVL $0x00000000, R11
+	MOVQ 64(SP), R15
+	SUBQ R12, R15
+	LEAQ (AX)(DX*1), R10
+	MOVQ R10, R14
+	SUBQ R15, R14
+
+later_deep_compare:
+	VMOVDQU   (R10)(R11*1), Y0
+	VPCMPEQB  (R14)(R11*1), Y0, Y0
+	VPMOVMSKB Y0, BP
+	INCL      BP
+	JNE       later_deep_differs
+	ADDQ      $0x20, R11
+	CMPQ      R11, $0x00000102
+	JLT       later_deep_compare
+
+later_deep_differs:
+	TZCNTL  BP, BP
+	ADDQ    BP, R11
+	MOVL    $0x00000102, R10
+	CMPQ    R11, R10
+	CMOVQGT R10, R11
+	LZCNTL  R15, BP
+	LEAQ    (BP)(R11*4), BP
+	MOVQ    72(SP), R10
+	MOVQ    80(SP), R14
+	CMPQ    BP, R9
+	JLE     later_no_better
+	CMPQ    R11, $0x03
+	JLT     later_no_better
+	MOVQ    R11, DI
+	MOVQ    R15, R8
+	MOVQ    BP, R9
+	DECQ    SI
+	JMP     later_choose
+
+later_deepened:
+	TESTQ   R8, R8
+	JEQ     keep
+	MOVBLZX -1(AX)(DX*1), SI
+	MOVQ    tally+24(FP), R10
+	INCL    (R10)(SI*4)
+	ORL     $0x0000f800, SI
+	MOVL    SI, (BX)
+	ADDQ    $0x04, BX
+	CMPQ    DI, e_lazy+88(FP)
+	JLT     lazy
+	JMP     chosen
+
+keep:
+	DECQ DX
+	MOVQ 40(SP), R8
+	JMP  chosen
+
+stopped:
+	XORL R8, R8
+
+return:
+	SUBQ tokens+16(FP), BX
+	SHRQ $0x02, BX
+	MOVQ BX, added+128(FP)
+	MOVQ DX, end+136(FP)
+	MOVQ R8, longest+144(FP)
+	VZEROUPPER
+	RET
+
+// func writeTokensKernel(tokens []uint32, items *uint64, distances *uint64, buf *byte, pos int, pending uint64, count uint64) (newPos int, newPending uint64, newCount uint64)
+// Requires: BMI2
+TEXT ·writeTokensKernel(SB), NOSPLIT, $0-96
+	MOVQ buf+40(FP), AX
+	MOVQ pending+56(FP), CX
+	MOVQ count+64(FP), DX
+	ADDQ pos+48(FP), AX
+	MOVQ items+24(FP), BX
+	MOVQ distances+32(FP), SI
+	MOVQ tokens_base+0(FP), DI
+	MOVQ tokens_len+8(FP), R8
+	LEAQ (DI)(R8*4), R8
+
+next:
+	MOVWLZX (DI), R9
+	MOVWLZX 2(DI), R10
+	SHLQ    $0x30, R10
+	MOVQ    R9, R11
+	SHRL    $0x0b, R11
+	ORQ     (SI)(R11*8), R10
+	ANDL    $0x000001ff, R9
+	MOVQ    (BX)(R9*8), R9
+	MOVQ    R9, R11
+	SHRXQ   R10, R9, R9
+	ORQ     R10, R9
+	ADDL    R10, R11
+	SHRXQ   R11, CX, CX
+	ORQ     R9, CX
+	ADDL    R11, DX
+	MOVQ    DX, R9
+	NEGL    R9
+	SHRXQ   R9, CX, R9
+	MOVQ    R9, (AX)
+	MOVQ    DX, R9
+	SHRL    $0x03, R9
+	ANDL    $0x07, R9
+	ADDQ    R9, AX
+	ANDL    $0x07, DX
+	ADDQ    $0x04, DI
+	CMPQ    DI, R8
+	JCS     next
+	SUBQ    buf+40(FP), AX
+	MOVQ    AX, newPos+72(FP)
+	MOVQ    CX, newPending+80(FP)
+	MOVQ    DX, newCount+88(FP)
+	RET
+
+// func writeBytesKernel(data []byte, codes *uint64, buf *byte, pos int, pending uint64, count uint64) (newPos int, newPending uint64, newCount uint64)
+// Requires: BMI2
+TEXT ·writeBytesKernel(SB), NOSPLIT, $0-88
+	MOVQ buf+32(FP), AX
+	MOVQ pending+48(FP), CX
+	MOVQ count+56(FP), DX
+	ADDQ pos+40(FP), AX
+	MOVQ codes+24(FP), BX
+	MOVQ data_base+0(FP), SI
+	MOVQ data_len+8(FP), DI
+	ADDQ SI, DI
+
+next:
+	MOVBLZX (SI), R8
+	MOVQ    (BX)(R8*8), R8
+	MOVBLZX 1(SI), R9
+	MOVQ    (BX)(R9*8), R9
+	MOVBLZX 2(SI), R10
+	MOVQ    (BX)(R10*8), R10
+	MOVBLZX 3(SI), R11
+	MOVQ    (BX)(R11*8), R11
+	MOVQ    R8, R12
+	SHRXQ   R9, R8, R8
+	ORQ     R9, R8
+	ADDL    R9, R12
+	SHRXQ   R10, R8, R8
+	ORQ     R10, R8
+	ADDL    R10, R12
+	SHRXQ   R11, R8, R8
+	ORQ     R11, R8
+	ADDL    R11, R12
+	SHRXQ   R12, CX, CX
+	ORQ     R8, CX
+	ADDL    R12, DX
+	MOVQ    DX, R8
+	NEGL    R8
+	SHRXQ   R8, CX, R8
+	MOVQ    R8, (AX)
+	MOVQ    DX, R8
+	SHRL    $0x03, R8
+	ANDL    $0x07, R8
+	ADDQ    R8, AX
+	ANDL    $0x07, DX
+	ADDQ    $0x04, SI
+	CMPQ    SI, DI
+	JCS     next
+	SUBQ    buf+32(FP), AX
+	MOVQ    AX, newPos+64(FP)
+	MOVQ    CX, newPending+72(FP)
+	MOVQ    DX, newCount+80(FP)
+	RET

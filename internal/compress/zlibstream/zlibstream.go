@@ -1,5 +1,16 @@
-// Package zlibstream writes and reads zlib streams (RFC 1950 and 1951) in memory.
-// Its functions may run on several goroutines at once.
+// Package zlibstream writes and reads zlib streams in memory: deflate's blocks
+// (RFC 1951) between a header and a checksum (RFC 1950). Its functions may run on
+// several goroutines at once.
+//
+// Reading starts in inflate.go, which builds the tables of table.go for each block.
+//
+// Writing starts in deflate.go. It gathers slices of the input (slice.go) into
+// blocks, and hands those to blockwriter.go. A slice is plain bytes, or the tokens
+// that match.go finds by searching (search.go) along hash chains (links.go).
+//
+// On amd64 with AVX2 the inner loops are assembly kernels. Each has a twin in Go,
+// which takes over near the ends of the buffers and does all the work elsewhere.
+// The bytes are the same either way.
 package zlibstream
 
 import (
@@ -7,8 +18,6 @@ import (
 	"sync"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/compress/entropy"
-	"github.com/h5filter/h5go/internal/compress/lzparse"
 	"github.com/h5filter/h5go/internal/compress/unsized"
 )
 
@@ -17,33 +26,42 @@ import (
 // MaxLevel is the highest level of compression.
 const MaxLevel = 9
 
+// The fields around the blocks (RFC 1950, section 2.2).
 const (
-	headerSize   = 2
+	headerSize   = 2 // CMF and FLG
 	checksumSize = 4
+
+	methodMask    = 15 // CMF has the method, and above it the window's size
+	methodDeflate = 8
+	windowShift   = 4
+	maxWindow     = 7 // 32 KiB
+
+	hasDictionary = 1 << 5 // in FLG
+	hintShift     = 6      // FLG's top bits hint at the level
+	headerDivisor = 31     // FLG's low bits make the header a multiple of this
 )
 
-var format = lzparse.Format{MinMatch: minMatch, SymbolBits: 7, Window: 32 << 10}
+var levelHints = [MaxLevel + 1]uint16{0, 0, 1, 1, 1, 1, 2, 3, 3, 3}
 
-// efforts is indexed by level. Level 0 does not compress.
-var efforts = [MaxLevel + 1]lzparse.Effort{
-	1: {TableBits: 14, Patience: 5, Margin: 8, Keenness: 15},
-	2: {TableBits: 15, Patience: 5, Margin: 8, Keenness: 15},
-	3: {TableBits: 15, Depth: 1, Patience: 5, Margin: 8, Keenness: 15},
-	4: {TableBits: 15, Depth: 3, Lazy: 8, Patience: 4, Margin: 8, Keenness: 4},
-	5: {TableBits: 15, Depth: 8, Lazy: 16, Patience: 5, Margin: 2, Keenness: 4},
-	6: {TableBits: 15, Depth: 24, Lazy: 32, Patience: 6, Margin: -2},
-	7: {TableBits: 15, Depth: 48, Lazy: 64, Patience: 8, Margin: -4},
-	8: {TableBits: 15, Depth: 128, Lazy: 128, Patience: 10, Margin: -8},
-	9: {TableBits: 15, Depth: 512, Lazy: 258, Patience: 12, Margin: -16},
+func makeHeader(level int) uint16 {
+	const cmf = maxWindow<<windowShift | methodDeflate
+	header := cmf<<8 | levelHints[level]<<hintShift
+	return header + headerDivisor - header%headerDivisor
+}
+
+func validHeader(header uint16) bool {
+	cmf, flg := header>>8, header&0xff
+	return cmf&methodMask == methodDeflate && cmf>>windowShift <= maxWindow &&
+		flg&hasDictionary == 0 && header%headerDivisor == 0
 }
 
 // MaxRatio is the most bytes that one stored byte stands for: two bits can mean the longest match.
-const MaxRatio = 258 * 8 / 2
+const MaxRatio = maxMatch * 8 / 2
 
 // Bound returns a size that holds the stream for any n bytes.
 func Bound(n int) int { return n + n>>7 + 32 }
 
-var encoders = sync.Pool{New: func() any { return &encoder{buf: new(entropy.Buffer)} }}
+var encoders = sync.Pool{New: func() any { return newEncoder() }}
 
 // Compress writes src to dst as one stream and returns its length, or 0 if dst
 // is too short. The level is zlib's, from 0 to MaxLevel.
@@ -52,8 +70,7 @@ func Compress(dst, src []byte, level int) int {
 		return 0
 	}
 	level = min(max(level, 0), MaxLevel)
-	// The second byte hints at the level, and makes the two a multiple of 31.
-	dst[0], dst[1] = 0x78, "\x01\x01\x5e\x5e\x5e\x5e\x9c\xda\xda\xda"[level]
+	binary.BigEndian.PutUint16(dst, makeHeader(level))
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
 	n, ok := e.deflate(dst[headerSize:len(dst)-checksumSize], src, level)
@@ -78,11 +95,10 @@ var decoders = sync.Pool{New: func() any { return new(decoder) }}
 // decompress returns the length decoded, or io.ErrShortBuffer if dst is too
 // short. Like libhdf5, it ignores bytes after the stream.
 func decompress(dst, src []byte) (int, error) {
-	const method, maxWindow, dictionary = 8, 7, 1 << 5
 	if len(src) < headerSize {
 		return 0, errTruncated
 	}
-	if src[0]&15 != method || src[0]>>4 > maxWindow || src[1]&dictionary != 0 || binary.BigEndian.Uint16(src)%31 != 0 {
+	if !validHeader(binary.BigEndian.Uint16(src)) {
 		return 0, codec.Corruptf("no zlib header, or one that needs a dictionary")
 	}
 	d := decoders.Get().(*decoder)

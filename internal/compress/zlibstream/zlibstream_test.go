@@ -12,65 +12,176 @@ import (
 	"testing"
 
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/compress/lzparse/lzparsetest"
 	"github.com/h5filter/h5go/internal/test/codectest"
-	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
-var subject = lzparsetest.Subject{Bound: Bound, Compress: Compress, Decompress: Decompress, Library: libraryDecode}
-
-func libraryDecode(src []byte) ([]byte, error) {
-	r, err := zlib.NewReader(bytes.NewReader(src))
-	if err != nil {
-		return nil, err
-	}
-	return io.ReadAll(io.LimitReader(r, lzparsetest.FuzzLimit))
+// withoutKernels runs f on the Go code alone.
+func withoutKernels(f func()) {
+	defer func(was bool) { useKernels = was }(useKernels)
+	useKernels = false
+	f()
 }
 
-func libraryEncode(t testing.TB, src []byte, level int) []byte {
-	var stream bytes.Buffer
-	w, err := zlib.NewWriterLevel(&stream, level)
-	if err == nil {
-		_, err = w.Write(src)
+// guards place data against an inaccessible page, at either end.
+var guards = []func(testing.TB, []byte) []byte{codectest.Guarded, codectest.GuardedFront}
+
+func ours(level int) codectest.Coder {
+	return codectest.Coder{
+		Compress:   func(dst, src []byte) int { return Compress(dst, src, level) },
+		Decompress: decompress,
 	}
-	if err != nil || w.Close() != nil {
-		t.Fatal("the library failed: ", err)
-	}
-	return stream.Bytes()
 }
 
-// python returns the value of an expression in data, computed with C's zlib.
-func python(t *testing.T, expression string, data []byte) []byte {
+// patchwork returns n bytes in stretches of all kinds and sizes, a different mix for each seed.
+func patchwork(seed uint64, n int) []byte {
+	rng := rand.New(rand.NewPCG(seed, 0))
+	var data []byte
+	for len(data) < n {
+		kind := codectest.Kinds[rng.IntN(len(codectest.Kinds))]
+		size := 1 + rng.IntN(1+n>>rng.IntN(8))
+		patch := codectest.Array{ElemSize: kind.ElemSize(), Data: codectest.Sample(kind, size)}
+		if rng.IntN(2) == 0 {
+			patch = patch.Shuffled()
+		}
+		mask, offset := byte(0xff>>rng.IntN(8)), byte(rng.IntN(2)*rng.IntN(256))
+		for _, b := range patch.Data {
+			data = append(data, b&mask+offset)
+		}
+	}
+	return data[:n:n]
+}
+
+// decodesTo checks that stream decodes to want, between guards and without kernels.
+func decodesTo(t testing.TB, stream, want []byte) {
 	t.Helper()
-	script := "import sys, zlib; data = sys.stdin.buffer.read(); sys.stdout.buffer.write(" + expression + ")"
-	return lzparsetest.Pipe(t, testenv.Peer(t, "-c", script), data)
+	for _, guard := range guards {
+		got := guard(t, bytes.Repeat([]byte{0xa5}, len(want)))
+		err := Decompress(got, guard(t, stream))
+		if err != nil {
+			t.Fatalf("decoding %d bytes: %v", len(want), err)
+		}
+		codectest.Equal(t, got, want)
+	}
+	withoutKernels(func() { ours(0).DecodesTo(t, stream, want) })
 }
 
-func TestRoundTrips(t *testing.T) { subject.RoundTrips(t, 0, 1, 2, 4, 6, 9) }
+// roundTrip returns the stream for src. It checks that the stream fits its bound,
+// decodes to src, and is what a new encoder writes without kernels.
+func roundTrip(t testing.TB, src []byte, level int) []byte {
+	t.Helper()
+	var want []byte
+	withoutKernels(func() {
+		want = make([]byte, Bound(len(src)))
+		n, _ := newEncoder().deflate(want, src, level)
+		want = want[:n]
+	})
+	var stream []byte
+	for _, guard := range guards {
+		stream = make([]byte, Bound(len(src)))
+		stream = stream[:Compress(stream, guard(t, src), level)]
+		if len(stream) == 0 {
+			t.Fatalf("%d bytes at level %d do not fit in their bound", len(src), level)
+		}
+		codectest.Equal(t, stream[headerSize:len(stream)-checksumSize], want)
+	}
+	decodesTo(t, stream, src)
+	return stream
+}
+
+func TestRoundTrips(t *testing.T) {
+	for _, level := range []int{0, 1, 2, 4, 6, 9} {
+		t.Run(fmt.Sprint("level=", level), func(t *testing.T) {
+			for n := 0; n < 400_000; n += 1 + n/3 {
+				roundTrip(t, patchwork(uint64(level+n), n), level)
+			}
+			for _, n := range []int{1<<16 - 1, 1 << 16, shortInput + 1} {
+				roundTrip(t, codectest.Sample(codectest.Random, n), level)
+				roundTrip(t, make([]byte, n), level)
+			}
+		})
+	}
+}
+
+// repeated returns noise of the given period, a repeat of it, and some more noise.
+func repeated(period, length int) []byte {
+	data := codectest.Sample(codectest.Random, period)
+	for range length {
+		data = append(data, data[len(data)-period])
+	}
+	return append(data, codectest.Sample(codectest.Random, 600)...)
+}
+
+func TestEveryShortPeriodAndLength(t *testing.T) {
+	for n := 1; n < 300; n++ {
+		roundTrip(t, slices.Concat(repeated(n, 700), repeated(9, n), repeated(40, n), repeated(70, n)), 2)
+	}
+}
+
+func TestLongerThanTheKernelWindow(t *testing.T) {
+	roundTrip(t, repeated(1000, 2*kernelWindow), 4)
+}
+
+// Noise makes the encoder stop searching, which must not cost it a repeat of that noise.
+func TestRepeatedNoise(t *testing.T) {
+	for _, period := range []int{5000, 20_000, maxDistance, maxDistance + 1} {
+		stream := roundTrip(t, repeated(period, 200_000), 1)
+		if period <= maxDistance && len(stream) > period+4000 {
+			t.Errorf("noise with a period of %d takes %d bytes", period, len(stream))
+		}
+	}
+}
+
+// Nearly a token for each byte, with enough gain to keep them, makes the fullest blocks.
+func TestFullBlocks(t *testing.T) {
+	src := codectest.Sample(codectest.Random, 400_000)
+	for at := 100; at+30 < len(src); at += 500 {
+		copy(src[at:at+30], src[at-70:])
+	}
+	for size := len(src); size > len(src)-8*longStep; size -= longStep - 1 {
+		if stream := roundTrip(t, src[:size], 7); len(stream) > size*98/100 {
+			t.Errorf("%d bytes take %d", size, len(stream))
+		}
+	}
+}
 
 func TestWrongSizes(t *testing.T) {
-	subject.WrongSizes(t, 0)
-	subject.WrongSizes(t, 4)
-}
-
-func TestSizesAreNearC(t *testing.T) {
-	for _, level := range []int{1, 2, 3, 4, 5, 6, 9} {
-		subject.NearC(t, level, 5, func(src []byte) []byte { return python(t, fmt.Sprintf("zlib.compress(data, %d)", level), src) })
+	for _, level := range []int{0, 4} {
+		for _, kind := range codectest.Kinds {
+			src := codectest.Sample(kind, 5000)
+			stream := ours(level).Encode(t, src)
+			exact := make([]byte, len(stream))
+			codectest.Equal(t, exact[:Compress(exact, src, level)], stream)
+			for _, n := range []int{0, 5, len(stream) / 2, len(stream) - 1} {
+				if got := Compress(make([]byte, n), src, level); got != 0 {
+					t.Errorf("%s: wrote %d bytes into %d", kind, got, n)
+				}
+			}
+			for _, n := range []int{0, 1, len(src) / 2, len(src) - 1, len(src) + 1} {
+				err := Decompress(codectest.Guarded(t, make([]byte, n)), stream)
+				if !errors.Is(err, codec.ErrCorrupt) {
+					t.Errorf("%s: decoding %d bytes into %d gave %v", kind, len(src), n, err)
+				}
+			}
+		}
 	}
 }
 
-func TestCReadsOurStreams(t *testing.T) {
-	for level := range MaxLevel + 1 {
-		src := lzparsetest.Patchwork(uint64(level), 4<<(2*level))
-		codectest.Equal(t, python(t, "zlib.decompress(data)", subject.Encode(t, src, level)), src)
+// The kernel checks its place once in a round, so its margins must hold the longest round.
+func TestEveryEndOfEitherBuffer(t *testing.T) {
+	src := slices.Concat(repeated(3, 300), repeated(50, 300), repeated(100, 300), make([]byte, 1000))
+	stream := ours(4).Encode(t, src)
+	dst, cut := codectest.Guarded(t, src), codectest.Guarded(t, stream)
+	for n := range len(src) {
+		if _, err := decompress(dst[len(dst)-n:], stream); !errors.Is(err, io.ErrShortBuffer) {
+			t.Fatalf("room for %d of %d bytes gave %v", n, len(src), err)
+		}
 	}
-}
-
-func TestWeReadCStreams(t *testing.T) {
-	src := lzparsetest.Patchwork(5, 500_000)
-	for _, options := range []string{"0", "9, memLevel=1", "wbits=9", "strategy=zlib.Z_FIXED", "strategy=zlib.Z_RLE", "strategy=zlib.Z_HUFFMAN_ONLY"} {
-		stream := python(t, "(c := zlib.compressobj("+options+")).compress(data) + c.flush(zlib.Z_SYNC_FLUSH) + c.flush()", src)
-		subject.DecodesTo(t, stream, src)
+	for n := range len(stream) {
+		start := cut[len(cut)-n:]
+		copy(start, stream)
+		if _, err := decompress(dst, start); !errors.Is(err, codec.ErrCorrupt) {
+			t.Fatalf("%d of %d stored bytes gave %v", n, len(stream), err)
+		}
 	}
 }
 
@@ -80,84 +191,43 @@ func TestLongCodes(t *testing.T) {
 	for i := range src {
 		src[i] = byte(rng.ExpFloat64() * 1.5) // each value half as common as the last
 	}
-	subject.DecodesTo(t, libraryEncode(t, src, zlib.HuffmanOnly), src)
+	var stream bytes.Buffer
+	w, err := zlib.NewWriterLevel(&stream, zlib.HuffmanOnly)
+	if err == nil {
+		_, err = w.Write(src)
+	}
+	if err != nil || w.Close() != nil {
+		t.Fatal("the standard library failed: ", err)
+	}
+	decodesTo(t, stream.Bytes(), src)
 }
 
 func TestBytesAfterTheStreamAreIgnored(t *testing.T) {
 	src := codectest.Sample(codectest.Text, 1000)
-	subject.DecodesTo(t, append(subject.Encode(t, src, 4), "padding"...), src)
+	decodesTo(t, append(ours(4).Encode(t, src), "padding"...), src)
 }
 
 func TestAdler32(t *testing.T) {
-	for _, data := range [][]byte{codectest.Sample(codectest.Random, 3<<20), bytes.Repeat([]byte{0xff}, 3<<20)} {
-		for n := 0; n <= len(data); n += 1 + n/3 {
-			if got, want := adler32(data[:n]), stdadler.Checksum(data[:n]); got != want {
-				t.Fatalf("%d bytes: got %#x, want %#x", n, got, want)
+	check := func() {
+		for _, data := range [][]byte{codectest.Sample(codectest.Random, 3<<20), bytes.Repeat([]byte{0xff}, 3<<20)} {
+			for n := 0; n <= len(data); n += 1 + n/3 {
+				if got, want := adler32(data[:n]), stdadler.Checksum(data[:n]); got != want {
+					t.Fatalf("%d bytes: got %#x, want %#x", n, got, want)
+				}
 			}
 		}
 	}
+	check()
+	withoutKernels(check)
 }
 
 func TestNoAllocs(t *testing.T) {
-	codectest.NoAllocs(t, subject.Codec(4, 300_000), nil, lzparsetest.Patchwork(1, 300_000))
-}
-
-// checkAgainstLibrary decodes any bytes, and checks that the library has the same verdict.
-func checkAgainstLibrary(t *testing.T, dst, stream []byte) {
-	n, err := decompress(dst, stream)
-	want, wantErr := libraryDecode(stream)
-	switch {
-	case err == nil && wantErr == nil:
-		codectest.Equal(t, dst[:n], want)
-	case errors.Is(err, io.ErrShortBuffer) && (wantErr != nil || len(want) > len(dst)):
-	case errors.Is(err, codec.ErrCorrupt) && wantErr != nil:
-	case errors.Is(err, codec.ErrCorrupt) && stream[1]&(1<<5) != 0: // the library takes an empty dictionary
-	default:
-		t.Fatalf("got %v, and the library got %v", err, wantErr)
-	}
-}
-
-func TestDamagedStreams(t *testing.T) {
-	rng := rand.New(rand.NewPCG(1, 2))
-	for seed := range uint64(24) {
-		src := lzparsetest.Patchwork(seed, 100<<(seed%8))
-		good := subject.Encode(t, src, 4)
-		if seed%3 == 0 {
-			good = libraryEncode(t, src, 6)
-		}
-		dst, stream := codectest.Guarded(t, src), codectest.Guarded(t, good)
-		for range 200 {
-			copy(stream, good)
-			stream[rng.IntN(len(stream))] ^= 1 << rng.IntN(8)
-			checkAgainstLibrary(t, dst, stream)
-		}
-	}
-}
-
-func FuzzRoundTrip(f *testing.F) { subject.FuzzRoundTrip(f) }
-
-func FuzzDecompress(f *testing.F) {
-	for seed := range uint64(16) {
-		src := lzparsetest.Patchwork(seed, 20<<(seed%8))
-		f.Add(subject.Encode(f, src, 4))
-		f.Add(libraryEncode(f, src, int(seed%4)))
-	}
-	dst := make([]byte, 100_000)
-	f.Fuzz(func(t *testing.T, stream []byte) { checkAgainstLibrary(t, dst, slices.Clip(stream)) })
-}
-
-func Benchmark(b *testing.B) {
-	library := lzparsetest.Subject{
-		Bound:    Bound,
-		Compress: func(dst, src []byte, level int) int { return copy(dst, libraryEncode(b, src, level)) },
-		Decompress: func(dst, src []byte) error {
-			r, err := zlib.NewReader(bytes.NewReader(src))
-			if err == nil {
-				_, err = io.ReadFull(r, dst)
-			}
-			return err
+	filter := &codec.Codec{
+		Encode: func(out codec.Output, src []byte, _ []uint32) ([]byte, error) {
+			dst, err := out.Get(Bound(len(src)))
+			return dst[:Compress(dst, src, 4)], err
 		},
+		Decode: func(out codec.Output, src []byte, _ []uint32) ([]byte, error) { return Decode(out, src) },
 	}
-	subject.Benchmark(b, "h5filter", 4, 1<<20)
-	library.Benchmark(b, "stdlib", 4, 1<<20)
+	codectest.NoAllocs(t, filter, nil, patchwork(1, 300_000))
 }

@@ -40,6 +40,7 @@ import (
 	"testing"
 	"unsafe"
 
+	"github.com/h5filter/h5go/internal/test/codectest"
 	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
@@ -62,21 +63,13 @@ func symbol(t testing.TB, library, name string) unsafe.Pointer {
 
 func start(b []byte) unsafe.Pointer { return unsafe.Pointer(unsafe.SliceData(b)) }
 
-// A Coder is one library's two directions.
-type Coder struct {
-	// Compress returns the length that it wrote to dst, or 0 if that is too short.
-	Compress func(dst, src []byte) int
-	// Decompress returns the length that it wrote to dst.
-	Decompress func(dst, src []byte) (int, error)
-}
-
 // Zlib returns the system's zlib, which libhdf5's deflate filter uses. Its
 // Decompress answers io.ErrShortBuffer where it stopped at the end of dst.
-func Zlib(t testing.TB, level int) Coder {
+func Zlib(t testing.TB, level int) codectest.Coder {
 	t.Helper()
 	const library, bufferError = "libz.so.1", -5
 	compress, uncompress := symbol(t, library, "compress2"), symbol(t, library, "uncompress")
-	return Coder{
+	return codectest.Coder{
 		Compress: func(dst, src []byte) int {
 			n := C.ulong(len(dst))
 			if C.zlib_compress(compress, start(dst), &n, start(src), C.ulong(len(src)), C.int(level)) != 0 {
@@ -100,7 +93,7 @@ func Zlib(t testing.TB, level int) Coder {
 
 // Libdeflate returns libdeflate, for zlib streams, from the conda environment
 // "expert". Its Decompress must fill dst. It serves one goroutine at a time.
-func Libdeflate(t testing.TB, level int) Coder {
+func Libdeflate(t testing.TB, level int) codectest.Coder {
 	t.Helper()
 	library := testenv.Conda(t, "expert", "lib/libdeflate.so")
 	function := func(name string) unsafe.Pointer { return symbol(t, library, "libdeflate_"+name) }
@@ -111,7 +104,7 @@ func Libdeflate(t testing.TB, level int) Coder {
 		C.deflate_free(function("free_decompressor"), decompressor)
 	})
 	compress, decompress := function("zlib_compress"), function("zlib_decompress")
-	return Coder{
+	return codectest.Coder{
 		Compress: func(dst, src []byte) int {
 			return int(C.deflate_compress(compress, compressor, start(src), C.size_t(len(src)), start(dst), C.size_t(len(dst))))
 		},
@@ -126,11 +119,11 @@ func Libdeflate(t testing.TB, level int) Coder {
 }
 
 // LZ4 returns the system's liblz4, for blocks.
-func LZ4(t testing.TB) Coder {
+func LZ4(t testing.TB) codectest.Coder {
 	t.Helper()
 	const library = "liblz4.so.1"
 	compress, decompress := symbol(t, library, "LZ4_compress_default"), symbol(t, library, "LZ4_decompress_safe")
-	return Coder{
+	return codectest.Coder{
 		Compress: func(dst, src []byte) int {
 			return int(C.lz4_call(compress, start(src), start(dst), C.int(len(src)), C.int(len(dst))))
 		},

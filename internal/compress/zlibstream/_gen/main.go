@@ -23,6 +23,10 @@ func main() {
 	ConstraintExpr("!purego,!noasm")
 	adlerKernel()
 	inflateKernel()
+	linkKernel()
+	tokenizeKernel()
+	writeTokensKernel()
+	writeBytesKernel()
 	Generate()
 }
 
@@ -57,6 +61,13 @@ func clone(r register) register {
 	c := GP64()
 	MOVQ(r, c)
 	return c
+}
+
+// plus returns a new register that holds r+n. It keeps the flags.
+func plus(r register, n int) register {
+	sum := GP64()
+	LEAQ(Mem{Base: r, Disp: n}, sum)
+	return sum
 }
 
 // minus returns a new register that holds a-b.

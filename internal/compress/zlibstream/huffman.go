@@ -1,18 +1,18 @@
-package entropy
+package zlibstream
 
 import "slices"
 
+// A leaf of the tree is a symbol, with its count above symbolBits.
 const (
 	symbolBits = 9
 	maxSymbols = 288
-	maxLength  = 15
 )
 
-// Huffman sets lengths to those of a complete prefix code for counts, none longer
+// huffmanLengths sets lengths to those of a complete prefix code for counts, none longer
 // than limit, and returns the size in bits of the counted symbols under it. A
 // complete code has two symbols or more, so unused ones may get a length too.
 // There may be 288 symbols, each counted fewer than 1<<18 times.
-func Huffman(lengths []uint8, counts []uint32, limit int) (size int) {
+func huffmanLengths(lengths []uint8, counts []uint32, limit int) (size int) {
 	var space [maxSymbols + 1]uint32
 	n := 0
 	for symbol, count := range counts {
@@ -47,7 +47,8 @@ func sortLeaves(leaves []uint32) {
 	}
 	const digitBits = 6
 	var sorted [maxSymbols]uint32
-	for shift := symbolBits; slices.Max(leaves)>>shift != 0; shift += digitBits {
+	largest := slices.Max(leaves)
+	for shift := symbolBits; largest>>shift != 0; shift += digitBits {
 		var next [1 << digitBits]uint16
 		for _, leaf := range leaves {
 			next[leaf>>(shift&31)%(1<<digitBits)]++
@@ -66,7 +67,7 @@ func sortLeaves(leaves []uint32) {
 }
 
 // leafDepths returns how many of the sorted leaves belong at each depth.
-func leafDepths(leaves []uint32, limit int) (perLength [maxLength + 1]int) {
+func leafDepths(leaves []uint32, limit int) (perLength [maxCodeLength + 1]int) {
 	// Inner nodes arise in order of weight, so the lightest of all is at the head
 	// of the leaves or of the nodes.
 	var weight [maxSymbols]uint32

@@ -1,4 +1,4 @@
-package entropy
+package zlibstream
 
 import (
 	"math"
@@ -33,19 +33,19 @@ func TestHuffmanCodesAreCompleteAndShort(t *testing.T) {
 			limit = 7
 		}
 		lengths := make([]uint8, len(counts))
-		size := Huffman(lengths, counts, limit)
+		size := huffmanLengths(lengths, counts, limit)
 		space, sum, used := 0, 0, 0
 		for symbol, length := range lengths {
 			if int(length) > limit || length == 0 && counts[symbol] > 0 {
 				t.Fatalf("counts %v, limit %d: lengths %v", counts, limit, lengths)
 			}
 			if length > 0 {
-				space += 1 << (maxLength - length)
+				space += 1 << (maxCodeLength - length)
 			}
 			sum += int(length) * int(counts[symbol])
 			used += int(min(counts[symbol], 1))
 		}
-		if space != 1<<maxLength || sum != size {
+		if space != 1<<maxCodeLength || sum != size {
 			t.Fatalf("counts %v: lengths %v fill %d places with %d bits, reported as %d", counts, lengths, space, sum, size)
 		}
 		best := optimalSize(counts)
@@ -60,38 +60,38 @@ func TestHuffmanCodesAreCompleteAndShort(t *testing.T) {
 
 func TestLog2(t *testing.T) {
 	for n := uint32(1); n < 1<<20; n += 1 + n/100 {
-		if got := float64(Log2(n)) / (1 << Log2Shift); math.Abs(got-math.Log2(float64(n))) > 0.002 {
-			t.Fatalf("Log2(%d) = %v", n, got)
+		if got := float64(log2(n)) / (1 << log2Shift); math.Abs(got-math.Log2(float64(n))) > 0.002 {
+			t.Fatalf("log2(%d) = %v", n, got)
 		}
 	}
 }
 
 func TestCountAndBits(t *testing.T) {
-	h := Histogram{'z': 9}
-	h.Count([]byte("aaaabbcdaaaabbcdabacabad"))
-	if want := (Histogram{'a': 12, 'b': 6, 'c': 3, 'd': 3}); h != want {
+	h := histogram{'z': 9}
+	h.count([]byte("aaaabbcdaaaabbcdabacabad"))
+	if want := (histogram{'a': 12, 'b': 6, 'c': 3, 'd': 3}); h != want {
 		t.Fatalf("got %v", h)
 	}
-	if got := Bits(h[:]); got != 12*1+6*2+6*3 {
+	if got := idealBits(h[:]); got != 12*1+6*2+6*3 {
 		t.Errorf("got %d bits", got)
 	}
 }
 
 func TestWriterPacksLowestBitFirst(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
-	buf, want, total := new(Buffer), new(big.Int), uint(0)
-	next := func(most uint32) Code {
+	buf, want, total := new(blockBuffer), new(big.Int), uint(0)
+	next := func(most uint32) code {
 		value, n := rng.Uint32(), rng.Uint32N(most+1)
 		want.Or(want, new(big.Int).Lsh(big.NewInt(int64(value)&(1<<n-1)), total))
 		total += uint(n)
-		return MakeCode(value, n)
+		return makeCode(value, n)
 	}
-	var w Writer
+	var w bitWriter
 	for range 1000 {
-		w = w.Put4(next(13), next(13), next(13), next(13)).Flush(buf)
-		w = w.Put(next(21)).Put(next(31)).Flush(buf)
+		w = w.put4(next(13), next(13), next(13), next(13)).flush(buf)
+		w = w.put(next(21)).put(next(31)).flush(buf)
 	}
-	got := buf[:w.Finish(buf).Pos]
+	got := buf[:w.finish(buf).pos]
 	slices.Reverse(got)
 	if !slices.Equal(got, want.FillBytes(make([]byte, (total+7)/8))) {
 		t.Error("the bytes differ")

@@ -1,0 +1,37 @@
+package zlibstream
+
+// An effort says how hard to search. The kernel in _gen/tokenize.go reads it too.
+type effort struct {
+	longBytes  int // the length of the strings on the long chain, from 4 to 7
+	noScore    int // a match must score more than this
+	depth      int // how many candidates to try after the nearest of each chain
+	shortDepth int // the most to try once the short chain is needed
+	survey     int // how many more strings inside a match to consider the chains of
+	lazy       int // a match shorter than this may give way to one that starts a byte later
+	lazyDepth  int // depth, for that second search
+	lazyGain   int // what the later match must gain, to pay for the literal before it
+	tableBits  int // the largest size of the hash tables, as a power of two
+	margin     int // tokens must be smaller than plain bytes by one part in this many
+}
+
+// The values of noScore. As in zlib, levels 1 to 3 take the first. Neither is
+// better on all data, and this way each level's size follows zlib's.
+const (
+	anyMatch   = 27
+	nearThrees = 31 // a match of three bytes must lie within 4 KiB
+)
+
+// efforts is indexed by level. Level 0 does not compress. Each is about the least
+// that keeps the result within 5% of zlib's on many kinds of arrays.
+var efforts = [MaxLevel + 1]effort{
+	// longBytes, noScore, depth, shortDepth, survey, lazy, lazyDepth, lazyGain, tableBits, margin
+	1: {7, anyMatch, 0, 1, 0, 5, 0, 7, 15, 32},
+	2: {6, anyMatch, 2, 1, 0, 0, 0, 0, 15, 32},
+	3: {6, anyMatch, 4, 2, 0, 0, 0, 0, 15, 32},
+	4: {6, nearThrees, 5, 2, 0, 8, 1, 2, 15, 32},
+	5: {6, nearThrees, 7, 3, 0, 32, 2, 2, 16, 64},
+	6: {6, nearThrees, 16, 3, 0, 128, 6, 2, 16, 64},
+	7: {6, nearThrees, 32, 8, 32, 258, 16, 2, 16, 256},
+	8: {5, nearThrees, 128, 8, 64, 258, 64, 2, 16, 256},
+	9: {5, nearThrees, 320, 8, 128, 258, 160, 2, 16, 256},
+}

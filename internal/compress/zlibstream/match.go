@@ -1,0 +1,117 @@
+package zlibstream
+
+import (
+	"github.com/h5filter/h5go/internal/compress/lz77"
+)
+
+const (
+	// searchReach is how far past a token's start the search reads links.
+	searchReach = maxMatch + 2
+	// linkBatch is how many positions are linked ahead at most. Half are searched at a time.
+	linkBatch = 1 << 10
+	// tokenizeMargin is how far past a token's start the kernel reads the input.
+	tokenizeMargin = 2 * maxMatch
+)
+
+// A matcher turns its input into tokens, with the lazy matching of RFC 1951, section 4.
+type matcher struct {
+	effort
+	tokenList
+	src []byte
+	chains
+}
+
+// parse adds the tokens that start from pos up to end, and returns where the last one ends.
+func (m *matcher) parse(pos, end int) int {
+	if pos == 0 && end > 0 {
+		m.addLiteral(m.src[0])
+		pos++
+	}
+	searchEnd := min(end, len(m.src)-hashReach)
+	for pos < searchEnd {
+		if m.linked < pos+searchReach+linkBatch/2 {
+			m.linkUpTo(m.src, pos+searchReach+linkBatch)
+		}
+		stop := min(searchEnd, pos+linkBatch/2)
+		var longest int
+		pos, longest = m.tokenize(pos, stop)
+		if longest > 0 {
+			pos = m.followRun(pos, longest)
+		}
+	}
+	for ; pos < end; pos++ {
+		m.addLiteral(m.src[pos])
+	}
+	return pos
+}
+
+// tokenize adds the tokens that start from pos up to stop, and returns where the
+// last one ends. It stops early at a match of the greatest length, which it does
+// not add, and then returns that one's place and distance.
+func (m *matcher) tokenize(pos, stop int) (end, longest int) {
+	if useKernels && stop+tokenizeMargin <= len(m.src) {
+		return m.runKernel(pos, stop)
+	}
+	for pos < stop {
+		best := m.glance(pos)
+		if best.score <= m.noScore {
+			best = m.secondLook(pos)
+		}
+		if best.distance == 0 {
+			m.addLiteral(m.src[pos])
+			pos++
+			continue
+		}
+		best = m.deepen(best, pos, m.depth)
+		for best.length < m.lazy && pos+1 < stop {
+			later := m.glance(pos + 1)
+			if later.score <= best.score+m.lazyGain {
+				later = match{length: best.length, score: best.score + m.lazyGain} // the one to beat
+			}
+			later = m.deepen(later, pos+1, m.lazyDepth)
+			if later.distance == 0 {
+				break
+			}
+			m.addLiteral(m.src[pos])
+			best = later
+			pos++
+		}
+		if best.length == maxMatch {
+			return pos, best.distance
+		}
+		m.addMatch(best.length, best.distance)
+		pos += best.length
+	}
+	return pos, 0
+}
+
+// runKernel does the work of tokenize in assembly.
+func (m *matcher) runKernel(pos, stop int) (end, longest int) {
+	n := len(m.tokens)
+	room := m.tokens[n : n+stop-pos]
+	added, end, longest := tokenizeKernel(&m.src[0], &m.links[0][0], &room[0], &m.tally, pos, stop, m.effort)
+	m.tokens = m.tokens[:n+added]
+	return end, longest
+}
+
+// maxRun is the most that followRun takes at once, which bounds its tokens.
+const maxRun = 1024 * maxMatch
+
+// followRun adds the match of the greatest length at pos, and more of them for
+// as long as it goes on. It returns where they end.
+func (m *matcher) followRun(pos, distance int) int {
+	// A run may also repeat from nearer by, for fewer bits, which the next search finds.
+	last := len(m.tokens) - 1
+	count := 1
+	if last >= 0 && m.tokens[last] == matchToken(maxMatch, distance) {
+		ahead := m.src[pos:min(pos+maxRun, len(m.src))]
+		count = lz77.CommonPrefix(ahead, m.src[pos-distance:]) / maxMatch
+	}
+	for range count {
+		m.addMatch(maxMatch, distance)
+	}
+	pos += count * maxMatch
+	// The last period of a run has all its strings.
+	m.passOver(pos - distance - maxMatch)
+	return pos
+}
