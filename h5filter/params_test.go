@@ -113,7 +113,13 @@ func TestLibraryFiltersMatchTheirOwnCalls(t *testing.T) {
 			file, _ := File(t, false)
 			apply := func(list ID) { OK(t, h5filter.Apply(list, stages...)) }
 			ds := Spec{Shape: []int{4096}, Chunk: []int{1024}, Tune: apply, NoCache: true}.Create(t, file, "d")
-			roundTrip(t, ds, Noise(4096, 1))
+			data := Noise(4096, 1)
+			if call[0] == "H5Pset_scaleoffset" { // 1.14.6 cannot read its own chunks whose values need every bit
+				for i := range data {
+					data[i] /= 4
+				}
+			}
+			roundTrip(t, ds, data)
 		})
 	}
 }

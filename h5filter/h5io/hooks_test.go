@@ -26,7 +26,7 @@ func watchIDs(t *testing.T) func() []ID {
 	path := filepath.Join(t.TempDir(), "marks.h5")
 	marks := func() (ids []ID) {
 		OK(t, csrc.Do(func(s *csrc.Scope) error {
-			file, space, list := s.CreateFile(path), s.NewSpace(nil, nil), s.NewDatasetList()
+			file, space, list := s.CreateFile(path, false), s.NewSpace(nil, nil), s.NewDatasetList()
 			datatype := s.CopyType(s.Float(4))
 			for _, id := range []csrc.ID{file, space, list, datatype, s.OpenObject(file, "/"), s.CreateDataset(file, "d", datatype, space, list)} {
 				ids = append(ids, ID(id))
