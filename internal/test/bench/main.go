@@ -1,9 +1,11 @@
-// Bench measures the module's filters beside hdf5plugin's C filters, in turns
-// and on the same libhdf5, and prints the ratios as Markdown. Run it with make bench.
+// Bench measures the module's filters beside two peers: hdf5plugin's C filters,
+// and expert.py. It prints the ratios as Markdown. Run it with make bench;
+// docs/performance.md gives the method.
 package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -13,63 +15,34 @@ import (
 	"regexp"
 	"runtime"
 	"slices"
-	"strings"
+	"time"
 
-	"github.com/h5filter/h5go/csrc"
-	_ "github.com/h5filter/h5go/h5filter/all"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 var (
-	python    = flag.String("python", "python3", "a Python with h5py and hdf5plugin")
-	scratch   = flag.String("dir", "/dev/shm", "a directory on a tmpfs")
-	mebibytes = flag.Int("mib", 64, "the size of each synthetic array")
-	rounds    = flag.Int("rounds", 5, "the best of this many runs counts")
-	only      = flag.String("only", "", "measure only the rows whose \"ARRAY PIPELINE\" matches this `pattern`")
-	chartPath = flag.String("chart", "", "draw speed against compression ratio into this SVG `file`")
+	condaDir = flag.String("conda", filepath.Join(os.Getenv("H5FILTER_CACHE"), "conda"),
+		"the `directory` of the conda environments peer, peer-1.14 and expert")
+	scratchDir = flag.String("dir", "/dev/shm", "a `directory` on a tmpfs")
+	docsDir    = flag.String("docs", "", "rewrite the pages and charts in this `directory`, unless -only or -cpu is given")
+	only       = flag.String("only", "", "measure only the rows whose \"GROUP: ARRAY SPEC CHUNK\" matches this `pattern`")
+	full       = flag.Bool("full", false, "give every array every setting, not every second one")
+	rounds     = flag.Int("rounds", 3, "the best of at most this many rounds counts")
+	patience   = flag.Duration("patience", time.Second, "start no further round of a row after this long")
+	cpuTime    = flag.Bool("cpu", false, "count processor time, which a busy machine disturbs less; more cores then gain nothing")
+	serving    = flag.Bool("serve", false, "do the jobs on the standard input; the benchmark starts itself with this")
 )
-
-var (
-	synthetic = []string{"field", "frames", "ticks"}
-	pipelines = []string{"shuffle|deflate,level=4", "shuffle|zstd,level=3", "shuffle|lz4", "shuffle|lzf",
-		"bitshuffle", "blosc", "blosc,codec=zstd,level=3"}
-)
-
-// A way is one way of writing and reading an array.
-type way int
-
-const (
-	inC way = iota
-	parallel
-	oneWorker
-	callback
-	ways
-)
-
-var wayNames = [ways]string{"C filters", "parallel", "one worker", "callback"}
-
-// A result is the seconds to write and to read, and the file's size.
-type result struct {
-	seconds [2]float64
-	size    int64
-}
-
-// A row is one array through one pipeline.
-type row struct {
-	array, pipeline string
-	bytes           int
-	best            [ways]result
-}
-
-func (r row) synthetic() bool               { return slices.Contains(synthetic, r.array) }
-func (r row) speed(w way, op int) float64   { return float64(r.bytes) / 1e6 / r.best[w].seconds[op] }
-func (r row) speedup(w way, op int) float64 { return r.speed(w, op) / r.speed(inC, op) }
-func (r row) ratio(w way) float64           { return float64(r.bytes) / float64(r.best[w].size) }
 
 func main() {
 	log.SetFlags(0)
 	flag.Parse()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	err := run(ctx)
+	var err error
+	if *serving {
+		err = serve(ctx)
+	} else {
+		err = run(ctx)
+	}
 	stop()
 	if err != nil {
 		log.Fatal(err)
@@ -77,84 +50,59 @@ func main() {
 }
 
 func run(ctx context.Context) error {
-	wanted, err := regexp.Compile(*only)
+	if *rounds < 1 {
+		return errors.New("-rounds must be at least 1")
+	}
+	rows, err := chooseRows()
 	if err != nil {
 		return err
 	}
-	lib, err := csrc.Bind()
+	versions, err := measureAll(ctx, rows)
 	if err != nil {
 		return err
 	}
-	dir, err := os.MkdirTemp(*scratch, "h5filter-bench")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	c, err := startPeer(ctx, dir)
-	if err != nil {
-		return err
-	}
-	defer c.stop()
-	if !strings.HasSuffix(c.versions, "HDF5 "+lib.VersionString()) {
-		return fmt.Errorf("the C filters run on %s, and ours on %s: set H5FILTER_LIBHDF5", c.versions, lib.VersionString())
-	}
-
-	var rows []row
-	for _, name := range c.arrays {
-		a, err := loadArray(ctx, c.arraysPath, name, filepath.Join(dir, "go.h5"))
-		if err != nil {
-			return err
-		}
-		for _, pipeline := range pipelines {
-			if !wanted.MatchString(name + " " + pipeline) {
-				continue
-			}
-			log.Print(name, " ", pipeline)
-			r, err := measureRow(ctx, c, a, row{array: name, pipeline: pipeline, bytes: len(a.data)})
-			if err != nil {
-				return err
-			}
-			rows = append(rows, r)
-		}
-		_ = a.file.Close() // it was only read
-	}
-	fmt.Printf("%s, %d cores; %s; %s; best of %d.\n", processor(), runtime.GOMAXPROCS(0), runtime.Version(), c.versions, *rounds)
-	printTables(rows)
-	if *chartPath == "" {
+	conditions := describeRun(versions)
+	fmt.Printf("%s\n%s", cellsPage(rows, conditions), summary(rows, conditions))
+	if *docsDir == "" || *only != "" || *cpuTime {
 		return nil
 	}
-	return os.WriteFile(*chartPath, drawChart(rows), 0o666)
+	return writeDocs(*docsDir, rows, conditions)
 }
 
-// measureRow lets the ways take turns, so that a noisy moment does not fall on one alone.
-func measureRow(ctx context.Context, c *peer, a *array, r row) (row, error) {
-	for round := range *rounds {
-		for w := range ways {
-			var got result
-			var err error
-			if w == inC {
-				got, err = c.measure(r.array, r.pipeline)
-			} else {
-				got, err = a.measure(ctx, w, r.pipeline)
-			}
-			if err != nil {
-				return r, fmt.Errorf("%s, %s, %s: %w", r.array, r.pipeline, wayNames[w], err)
-			}
-			if round == 0 {
-				r.best[w] = got
-			}
-			for op, seconds := range got.seconds {
-				r.best[w].seconds[op] = min(r.best[w].seconds[op], seconds)
-			}
-		}
+// chooseRows returns the rows that the flags ask for, and whose arrays are at hand.
+func chooseRows() ([]row, error) {
+	wanted, err := regexp.Compile(*only)
+	if err != nil {
+		return nil, err
 	}
-	return r, nil
+	_, haveCorpus := testenv.CorpusDir()
+	if !haveCorpus {
+		log.Print("no real data: set H5FILTER_CORPUS to measure it too")
+	}
+	rows := where(plan(*full), func(r row) bool {
+		atHand := haveCorpus || !slices.Contains(realArrays, r.array)
+		return atHand && wanted.MatchString(r.name())
+	})
+	if len(rows) == 0 {
+		return nil, fmt.Errorf("no row matches %q", *only)
+	}
+	return rows, nil
+}
+
+func describeRun(versions string) string {
+	clock := "Elapsed"
+	if *cpuTime {
+		clock = "Processor"
+	}
+	return fmt.Sprintf("%s, %d cores, %s. %s time, best of up to %d rounds.\n%s\n",
+		processor(), runtime.GOMAXPROCS(0), runtime.Version(), clock, *rounds, versions)
 }
 
 func processor() string {
-	info, _ := os.ReadFile("/proc/cpuinfo")
-	if m := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info); m != nil {
-		return string(m[1])
+	info, _ := os.ReadFile("/proc/cpuinfo") // only Linux has it
+	match := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(info)
+	if match == nil {
+		return runtime.GOARCH
 	}
-	return runtime.GOARCH
+	return string(match[1])
 }
