@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"sync"
 
 	"github.com/klauspost/compress/zstd"
@@ -54,6 +55,7 @@ var decoders = sync.Pool{New: func() any { return new(decoder) }}
 func decompress(dst, src []byte) (total int, err error) {
 	d := decoders.Get().(*decoder)
 	defer decoders.Put(d)
+	src = slices.Clip(src) // fast copies of raw literals may read up to the capacity
 	for {
 		h, err := readHeader(src)
 		if err != nil {
@@ -69,35 +71,26 @@ func decompress(dst, src []byte) (total int, err error) {
 		default:
 			n, src, err = d.frame(dst[total:], src, &h)
 		}
-		if total += n; err != nil || len(src) == 0 {
+		total += n
+		if err != nil || len(src) == 0 {
 			return total, err
 		}
 	}
 }
 
-// frame decodes the frame at the start of src, and returns what follows it.
-func (d *decoder) frame(dst, src []byte, h *zstd.Header) (n int, rest []byte, err error) {
-	d.literals.hasTable = false
+// frame decodes the frame at the start of src (section 3.1.1). It returns the
+// length decoded, and what follows the frame.
+func (d *decoder) frame(dst, src []byte, h *zstd.Header) (n int, after []byte, err error) {
+	d.literals.reset()
 	d.sequences.reset()
-	rest = src[h.HeaderSize:]
-	for b := (block{}); !b.last; {
-		if b, rest, err = nextBlock(rest); err != nil {
+	rest := region{src, h.HeaderSize}
+	var b block
+	for !b.last {
+		b, rest, err = nextBlock(rest)
+		if err != nil {
 			return 0, nil, err
 		}
-		end := n + b.size
-		switch {
-		case b.kind == kindCompressed:
-			n, err = d.block(dst[:min(end, len(dst))], n, src[:len(src)-len(rest)], b.body)
-			if errors.Is(err, io.ErrShortBuffer) && end <= len(dst) {
-				err = errLongBlock
-			}
-		case end > len(dst):
-			err = io.ErrShortBuffer
-		case b.kind == kindRLE:
-			n += fill(dst[n:end], b.body[0])
-		default:
-			n += copy(dst[n:], b.body)
-		}
+		n, err = d.block(dst, n, b)
 		if err != nil {
 			return 0, nil, err
 		}
@@ -105,12 +98,31 @@ func (d *decoder) frame(dst, src []byte, h *zstd.Header) (n int, rest []byte, er
 	if h.HasFCS && h.FrameContentSize != uint64(n) {
 		return 0, nil, codec.Corruptf("a zstd frame claims %d bytes and holds %d", h.FrameContentSize, n)
 	}
-	return n, rest, nil
+	return n, rest.bytes(), nil
 }
 
-// block decodes a compressed block, whose body is the end of frame, to dst[pos:].
-// It returns the new position.
-func (d *decoder) block(dst []byte, pos int, frame, body []byte) (int, error) {
+// block decodes a block to dst[pos:], and returns the new position.
+func (d *decoder) block(dst []byte, pos int, b block) (int, error) {
+	end := pos + b.size
+	switch {
+	case b.kind == kindCompressed:
+		pos, err := d.compressedBlock(dst[:min(end, len(dst))], pos, b.body)
+		if errors.Is(err, io.ErrShortBuffer) && end <= len(dst) {
+			return 0, errLongBlock
+		}
+		return pos, err
+	case end > len(dst):
+		return 0, io.ErrShortBuffer
+	case b.kind == kindRLE:
+		fill(dst[pos:end], b.body.bytes()[0])
+	default:
+		copy(dst[pos:end], b.body.bytes())
+	}
+	return end, nil
+}
+
+// compressedBlock is block for the body of a compressed one (section 3.1.1.3).
+func (d *decoder) compressedBlock(dst []byte, pos int, body region) (int, error) {
 	section, rest, err := splitLiterals(body)
 	if err != nil {
 		return 0, err
@@ -123,31 +135,27 @@ func (d *decoder) block(dst []byte, pos int, frame, body []byte) (int, error) {
 		return 0, err
 	}
 	if count == 0 {
-		if len(rest) > 0 {
+		if rest.len() > 0 {
 			return 0, errSequences
 		}
-		return pos + section.size, d.literals.decode(dst[pos:][:section.size], section)
+		end := pos + section.size
+		return end, d.literals.decode(dst[pos:end], section)
 	}
 	literals, err := d.literals.view(section)
 	if err != nil {
 		return 0, err
 	}
-	if rest, err = d.sequences.readTables(rest); err != nil {
+	stream, err := d.sequences.readTables(rest)
+	if err != nil {
 		return 0, err
 	}
-	return d.sequences.run(dst, pos, literals, frame, len(frame)-len(rest), count)
-}
-
-func fill(dst []byte, value byte) int {
-	if len(dst) > 0 {
-		dst[0] = value
-		copyMatch(dst, 1, 1, len(dst)-1)
-	}
-	return len(dst)
+	out := output{dst: dst, pos: pos, literals: literals}
+	err = d.sequences.run(&out, stream, count)
+	return out.pos, err
 }
 
 // delegate has the library read frames of the kinds that no HDF5 filter writes.
-// It is not used for all, because it copies runs one byte at a time.
+// It is not used for all, because it is slower: see BenchmarkDecompress.
 func (d *decoder) delegate(dst, src []byte) (n int, err error) {
 	if d.library == nil {
 		// The window is dst itself, so a frame may declare a large one.

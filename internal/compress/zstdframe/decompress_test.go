@@ -83,6 +83,9 @@ func TestDamagedFrames(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
 	for seed := range uint64(24) {
 		src := patchwork(seed, 100<<(seed%8))
+		if seed%8 == 7 {
+			src = skewed(12_000, float64(seed)/2) // enough literals for a packed table
+		}
 		guarded, good := codectest.Guarded, encode(t, src, 5)
 		if seed%3 == 0 {
 			guarded, good = codectest.GuardedFront, klauspostWriter.EncodeAll(src, nil)
@@ -114,6 +117,7 @@ func FuzzDecompress(f *testing.F) {
 		f.Add(encode(f, src, 1+int(seed)))
 		f.Add(klauspostWriter.EncodeAll(src, nil))
 	}
+	f.Add(encode(f, skewed(9000, 6), 1))
 	dst := codectest.Guarded(f, make([]byte, 2*maxBlock))
 	f.Fuzz(func(t *testing.T, frames []byte) { checkAgainstLibraries(t, dst, slices.Clip(frames)) })
 }

@@ -2,35 +2,46 @@
 
 package zstdframe
 
-import (
-	"golang.org/x/sys/cpu"
-)
+import "golang.org/x/sys/cpu"
 
-var useAssembly = cpu.X86.HasBMI2 && cpu.X86.HasSSSE3
+// The kernels also use MOVBE, which every processor with these has.
+var useAssembly = cpu.X86.HasAVX2 && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
 
-func readSequences(r *sequenceReader, batch []sequence, frame []byte) bool {
+func decodeSingle(lanes *[4]lane, rounds int, dst, frame []byte, table *singleTable, indexBits int) {
+	if useAssembly {
+		decodeSingleAsm(lanes, rounds, dst, frame, table, indexBits)
+	} else {
+		decodeSingleGeneric(lanes, rounds, dst, frame, table, indexBits)
+	}
+}
+
+func decodePacked(lanes *[4]lane, rounds int, dst, frame []byte, table *packedEntries, indexBits int) {
+	if useAssembly {
+		decodePackedAsm(lanes, rounds, dst, frame, table, indexBits)
+	} else {
+		decodePackedGeneric(lanes, rounds, dst, frame, table, indexBits)
+	}
+}
+
+func runEasySequences(d *sequenceDecoder, out *output, count int) (done int, hasNext bool) {
 	if !useAssembly {
-		return readSequencesGeneric(r, batch, frame)
+		return runEasySequencesGeneric(d, out, count)
 	}
-	return readSequencesAsm(r, batch, frame)
+	// Either limit may be negative, and then no sequence is roomy.
+	lastPos := len(out.dst) - slack
+	lastLiteral := min(len(out.literals), cap(out.literals)-slack)
+	left, hasNext := runEasySequencesAsm(d, out, count, lastPos, lastLiteral)
+	return count - left, hasNext
 }
 
-// executeRoomy carries out sequences until one is bad or comes within slack of
-// the end of dst or of the literals' capacity. It returns how many it did, the
-// new position, and how many literals they used.
-func executeRoomy(dst []byte, pos int, literals []byte, batch []sequence) (done, newPos, used int) {
-	if !useAssembly || len(dst) < slack || cap(literals) < slack {
-		return 0, pos, 0
-	}
-	return executeAsm(dst[:len(dst)-slack], pos, literals[:min(len(literals), cap(literals)-slack)], batch)
-}
+//go:noescape
+func decodeSingleAsm(lanes *[4]lane, rounds int, dst, frame []byte, table *singleTable, indexBits int)
 
-// readSequencesAsm is readSequencesGeneric for a batch that is not empty.
+//go:noescape
+func decodePackedAsm(lanes *[4]lane, rounds int, dst, frame []byte, table *packedEntries, indexBits int)
+
+// runEasySequencesAsm needs a count above 0, and returns how much of it is left.
+// A sequence is roomy if it takes out.pos and out.used no further than the two limits.
 //
 //go:noescape
-func readSequencesAsm(r *sequenceReader, batch []sequence, frame []byte) bool
-
-// executeAsm needs slack after both dst and literals.
-//
-//go:noescape
-func executeAsm(dst []byte, pos int, literals []byte, batch []sequence) (done, newPos, used int)
+func runEasySequencesAsm(d *sequenceDecoder, out *output, count, lastPos, lastLiteral int) (left int, hasNext bool)

@@ -4,289 +4,774 @@
 
 #include "textflag.h"
 
-// func readSequencesAsm(r *struct{}, batch []struct{}, frame []byte) bool
-// Requires: BMI2, CMOV
-TEXT ·readSequencesAsm(SB), NOSPLIT, $8-57
-	MOVQ   r+0(FP), AX
-	MOVQ   batch_base+8(FP), CX
-	MOVQ   batch_len+16(FP), DX
-	IMUL3Q $0x0c, DX, DX
-	ADDQ   CX, DX
-	MOVQ   DX, (SP)
-	MOVQ   (AX), SI
-	XORL   BX, BX
-	MOVL   16(AX), DI
-	MOVL   20(AX), R8
-	MOVL   24(AX), R9
-
-loop:
-	ADDQ    BX, SI
-	MOVQ    SI, BX
-	ANDQ    $-8, BX
-	SUBQ    $0x38, BX
-	JL      exhausted
-	SUBQ    BX, SI
-	MOVQ    frame_base+32(FP), R10
-	MOVQ    BX, DX
-	SHRQ    $0x03, DX
-	MOVQ    (R10)(DX*1), DX
-	MOVBQZX 4158(AX)(R8*8), R10
-	SUBQ    R10, SI
-	SHRXQ   SI, DX, R11
-	BZHIQ   R10, R11, R11
-	ADDL    4152(AX)(R8*8), R11
-	MOVL    R11, 8(CX)
-	MOVBQZX 8262(AX)(R9*8), R10
-	SUBQ    R10, SI
-	SHRXQ   SI, DX, R12
-	BZHIQ   R10, R12, R12
-	ADDL    8256(AX)(R9*8), R12
-	MOVL    R12, 4(CX)
-	MOVBQZX 54(AX)(DI*8), R10
-	ADDQ    $0x1a, R10
-	CMPQ    SI, R10
-	JL      reload
-
-loaded:
-	MOVBQZX 54(AX)(DI*8), R10
-	SUBQ    R10, SI
-	SHRXQ   SI, DX, R12
-	BZHIQ   R10, R12, R12
-	ADDL    48(AX)(DI*8), R12
-	MOVL    R12, (CX)
-	LEAQ    (BX)(SI*1), R10
-	MOVQ    R10, 8(AX)
-	MOVBQZX 55(AX)(DI*8), R10
-	SUBQ    R10, SI
-	SHRXQ   SI, DX, R13
-	BZHIQ   R10, R13, R13
-	MOVWQZX 52(AX)(DI*8), DI
-	ADDQ    R13, DI
-	MOVBQZX 8263(AX)(R9*8), R10
-	SUBQ    R10, SI
-	SHRXQ   SI, DX, R13
-	BZHIQ   R10, R13, R13
-	MOVWQZX 8260(AX)(R9*8), R9
-	ADDQ    R13, R9
-	MOVBQZX 4159(AX)(R8*8), R10
-	SUBQ    R10, SI
-	SHRXQ   SI, DX, DX
-	BZHIQ   R10, DX, DX
-	MOVWQZX 4156(AX)(R8*8), R8
-	ADDQ    DX, R8
-
-	// The choice is 0 to 3 for a recent distance, and more for a new one.
-	LEAL    -3(R11), DX
-	LEAQ    -1(R11), R10
-	CMPL    R12, $0x01
-	ADCQ    $0x00, R10
-	CMPQ    R11, $0x03
-	CMOVQHI R11, R10
-	MOVL    28(AX), R11
-	DECL    R11
-	CMPQ    R10, $0x03
-	CMOVLEQ R11, DX
-	CMPQ    R10, $0x02
-	MOVL    36(AX), R11
-	CMOVLEQ R11, DX
-	CMOVLCC 32(AX), R11
-	MOVL    R11, 36(AX)
-	CMPQ    R10, $0x01
-	MOVL    32(AX), R11
-	CMOVLEQ R11, DX
-	CMOVLCS 28(AX), DX
-	CMOVLCC 28(AX), R11
-	MOVL    R11, 32(AX)
-	MOVL    DX, 28(AX)
-	MOVL    DX, 8(CX)
-	ADDQ    $0x0c, CX
-	CMPQ    CX, (SP)
-	JB      loop
-	LEAQ    (BX)(SI*1), CX
-	MOVQ    CX, (AX)
-	MOVL    DI, 16(AX)
-	MOVL    R8, 20(AX)
-	MOVL    R9, 24(AX)
-	MOVB    $0x01, AL
-	MOVB    AL, ret+56(FP)
-	RET
-
-reload:
-	ADDQ BX, SI
-	MOVQ SI, BX
-	ANDQ $-8, BX
-	SUBQ $0x38, BX
-	JL   exhausted
-	SUBQ BX, SI
-	MOVQ frame_base+32(FP), R10
-	MOVQ BX, DX
+// func decodeSingleAsm(lanes *struct{}, rounds int, dst []byte, frame []byte, table *struct{}, indexBits int)
+// Requires: BMI, BMI2, MOVBE
+TEXT ·decodeSingleAsm(SB), NOSPLIT, $32-80
+	MOVQ lanes+0(FP), AX
+	MOVQ frame_base+40(FP), CX
+	MOVQ 8(AX), BX
+	MOVQ (AX), SI
+	DECQ SI
+	MOVQ SI, DX
 	SHRQ $0x03, DX
-	MOVQ (R10)(DX*1), DX
-	JMP  loaded
+	LEAQ -7(CX)(DX*1), DX
+	MOVQ DX, (SP)
+	NOTL SI
+	ANDL $0x07, SI
+	XORL DX, DX
+	BTSL SI, DX
+	MOVQ 32(AX), DI
+	MOVQ 24(AX), R8
+	DECQ R8
+	MOVQ R8, SI
+	SHRQ $0x03, SI
+	LEAQ -7(CX)(SI*1), SI
+	MOVQ SI, 8(SP)
+	NOTL R8
+	ANDL $0x07, R8
+	XORL SI, SI
+	BTSL R8, SI
+	MOVQ 56(AX), R9
+	MOVQ 48(AX), R10
+	DECQ R10
+	MOVQ R10, R8
+	SHRQ $0x03, R8
+	LEAQ -7(CX)(R8*1), R8
+	MOVQ R8, 16(SP)
+	NOTL R10
+	ANDL $0x07, R10
+	XORL R8, R8
+	BTSL R10, R8
+	MOVQ 80(AX), R10
+	MOVQ 72(AX), AX
+	DECQ AX
+	MOVQ AX, R11
+	SHRQ $0x03, R11
+	LEAQ -7(CX)(R11*1), R11
+	MOVQ R11, 24(SP)
+	NOTL AX
+	ANDL $0x07, AX
+	XORL CX, CX
+	BTSL AX, CX
+	MOVQ rounds+8(FP), AX
+	MOVQ dst_base+16(FP), R11
+	MOVQ table+64(FP), R12
+	MOVQ indexBits+72(FP), R13
+	NEGQ R13
 
-exhausted:
-	MOVB $0x00, AL
-	MOVB AL, ret+56(FP)
+round:
+	TZCNTQ  DX, R14
+	MOVQ    (SP), R15
+	MOVL    R14, DX
+	SHRL    $0x03, R14
+	SUBQ    R14, R15
+	MOVQ    R15, (SP)
+	ANDL    $0x07, DX
+	MOVQ    (R15), R15
+	ORQ     $0x01, R15
+	SHLXQ   DX, R15, DX
+	TZCNTQ  SI, R14
+	MOVQ    8(SP), R15
+	MOVL    R14, SI
+	SHRL    $0x03, R14
+	SUBQ    R14, R15
+	MOVQ    R15, 8(SP)
+	ANDL    $0x07, SI
+	MOVQ    (R15), R15
+	ORQ     $0x01, R15
+	SHLXQ   SI, R15, SI
+	TZCNTQ  R8, R14
+	MOVQ    16(SP), R15
+	MOVL    R14, R8
+	SHRL    $0x03, R14
+	SUBQ    R14, R15
+	MOVQ    R15, 16(SP)
+	ANDL    $0x07, R8
+	MOVQ    (R15), R15
+	ORQ     $0x01, R15
+	SHLXQ   R8, R15, R8
+	TZCNTQ  CX, R14
+	MOVQ    24(SP), R15
+	MOVL    R14, CX
+	SHRL    $0x03, R14
+	SUBQ    R14, R15
+	MOVQ    R15, 24(SP)
+	ANDL    $0x07, CX
+	MOVQ    (R15), R15
+	ORQ     $0x01, R15
+	SHLXQ   CX, R15, CX
+	SHRXQ   R13, DX, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, DX, DX
+	MOVBEWW R14, (R11)(BX*1)
+	SHRXQ   R13, SI, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, SI, SI
+	MOVBEWW R14, (R11)(DI*1)
+	SHRXQ   R13, R8, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, R8, R8
+	MOVBEWW R14, (R11)(R9*1)
+	SHRXQ   R13, CX, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, CX, CX
+	MOVBEWW R14, (R11)(R10*1)
+	SHRXQ   R13, DX, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, DX, DX
+	MOVBEWW R14, 1(R11)(BX*1)
+	SHRXQ   R13, SI, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, SI, SI
+	MOVBEWW R14, 1(R11)(DI*1)
+	SHRXQ   R13, R8, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, R8, R8
+	MOVBEWW R14, 1(R11)(R9*1)
+	SHRXQ   R13, CX, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, CX, CX
+	MOVBEWW R14, 1(R11)(R10*1)
+	SHRXQ   R13, DX, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, DX, DX
+	MOVBEWW R14, 2(R11)(BX*1)
+	SHRXQ   R13, SI, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, SI, SI
+	MOVBEWW R14, 2(R11)(DI*1)
+	SHRXQ   R13, R8, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, R8, R8
+	MOVBEWW R14, 2(R11)(R9*1)
+	SHRXQ   R13, CX, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, CX, CX
+	MOVBEWW R14, 2(R11)(R10*1)
+	SHRXQ   R13, DX, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, DX, DX
+	MOVBEWW R14, 3(R11)(BX*1)
+	SHRXQ   R13, SI, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, SI, SI
+	MOVBEWW R14, 3(R11)(DI*1)
+	SHRXQ   R13, R8, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, R8, R8
+	MOVBEWW R14, 3(R11)(R9*1)
+	SHRXQ   R13, CX, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, CX, CX
+	MOVBEWW R14, 3(R11)(R10*1)
+	SHRXQ   R13, DX, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, DX, DX
+	MOVBEWW R14, 4(R11)(BX*1)
+	SHRXQ   R13, SI, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, SI, SI
+	MOVBEWW R14, 4(R11)(DI*1)
+	SHRXQ   R13, R8, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, R8, R8
+	MOVBEWW R14, 4(R11)(R9*1)
+	SHRXQ   R13, CX, R14
+	MOVWLZX (R12)(R14*2), R14
+	SHLXQ   R14, CX, CX
+	MOVBEWW R14, 4(R11)(R10*1)
+	ADDQ    $0x05, BX
+	ADDQ    $0x05, DI
+	ADDQ    $0x05, R9
+	ADDQ    $0x05, R10
+	DECQ    AX
+	JNZ     round
+	MOVQ    lanes+0(FP), AX
+	MOVQ    frame_base+40(FP), R11
+	MOVQ    BX, 8(AX)
+	MOVQ    (SP), BX
+	SUBQ    R11, BX
+	LEAQ    8(BX), BX
+	SHLQ    $0x03, BX
+	TZCNTQ  DX, DX
+	SUBQ    DX, BX
+	MOVQ    BX, (AX)
+	MOVQ    DI, 32(AX)
+	MOVQ    8(SP), DI
+	SUBQ    R11, DI
+	LEAQ    8(DI), DI
+	SHLQ    $0x03, DI
+	TZCNTQ  SI, SI
+	SUBQ    SI, DI
+	MOVQ    DI, 24(AX)
+	MOVQ    R9, 56(AX)
+	MOVQ    16(SP), R9
+	SUBQ    R11, R9
+	LEAQ    8(R9), R9
+	SHLQ    $0x03, R9
+	TZCNTQ  R8, R8
+	SUBQ    R8, R9
+	MOVQ    R9, 48(AX)
+	MOVQ    R10, 80(AX)
+	MOVQ    24(SP), R10
+	SUBQ    R11, R10
+	LEAQ    8(R10), R10
+	SHLQ    $0x03, R10
+	TZCNTQ  CX, CX
+	SUBQ    CX, R10
+	MOVQ    R10, 72(AX)
 	RET
 
-DATA patterns<>+0(SB)/8, $0x0000000000000000
-DATA patterns<>+8(SB)/8, $0x0000000000000000
-DATA patterns<>+16(SB)/8, $0x0000000000000010
-DATA patterns<>+24(SB)/8, $0x0000000000000000
-DATA patterns<>+32(SB)/8, $0x0000000000000000
-DATA patterns<>+40(SB)/8, $0x0000000000000000
-DATA patterns<>+48(SB)/8, $0x0000000000000010
-DATA patterns<>+56(SB)/8, $0x0000000000000000
-DATA patterns<>+64(SB)/8, $0x0100010001000100
-DATA patterns<>+72(SB)/8, $0x0100010001000100
-DATA patterns<>+80(SB)/8, $0x0000000000000010
-DATA patterns<>+88(SB)/8, $0x0000000000000000
-DATA patterns<>+96(SB)/8, $0x0100020100020100
-DATA patterns<>+104(SB)/8, $0x0002010002010002
-DATA patterns<>+112(SB)/8, $0x000000000000000f
-DATA patterns<>+120(SB)/8, $0x0000000000000000
-DATA patterns<>+128(SB)/8, $0x0302010003020100
-DATA patterns<>+136(SB)/8, $0x0302010003020100
-DATA patterns<>+144(SB)/8, $0x0000000000000010
-DATA patterns<>+152(SB)/8, $0x0000000000000000
-DATA patterns<>+160(SB)/8, $0x0201000403020100
-DATA patterns<>+168(SB)/8, $0x0004030201000403
-DATA patterns<>+176(SB)/8, $0x000000000000000f
-DATA patterns<>+184(SB)/8, $0x0000000000000000
-DATA patterns<>+192(SB)/8, $0x0100050403020100
-DATA patterns<>+200(SB)/8, $0x0302010005040302
-DATA patterns<>+208(SB)/8, $0x000000000000000c
-DATA patterns<>+216(SB)/8, $0x0000000000000000
-DATA patterns<>+224(SB)/8, $0x0006050403020100
-DATA patterns<>+232(SB)/8, $0x0100060504030201
-DATA patterns<>+240(SB)/8, $0x000000000000000e
-DATA patterns<>+248(SB)/8, $0x0000000000000000
-DATA patterns<>+256(SB)/8, $0x0706050403020100
-DATA patterns<>+264(SB)/8, $0x0706050403020100
-DATA patterns<>+272(SB)/8, $0x0000000000000010
-DATA patterns<>+280(SB)/8, $0x0000000000000000
-DATA patterns<>+288(SB)/8, $0x0706050403020100
-DATA patterns<>+296(SB)/8, $0x0605040302010008
-DATA patterns<>+304(SB)/8, $0x0000000000000009
-DATA patterns<>+312(SB)/8, $0x0000000000000000
-DATA patterns<>+320(SB)/8, $0x0706050403020100
-DATA patterns<>+328(SB)/8, $0x0504030201000908
-DATA patterns<>+336(SB)/8, $0x000000000000000a
-DATA patterns<>+344(SB)/8, $0x0000000000000000
-DATA patterns<>+352(SB)/8, $0x0706050403020100
-DATA patterns<>+360(SB)/8, $0x04030201000a0908
-DATA patterns<>+368(SB)/8, $0x000000000000000b
-DATA patterns<>+376(SB)/8, $0x0000000000000000
-DATA patterns<>+384(SB)/8, $0x0706050403020100
-DATA patterns<>+392(SB)/8, $0x030201000b0a0908
-DATA patterns<>+400(SB)/8, $0x000000000000000c
-DATA patterns<>+408(SB)/8, $0x0000000000000000
-DATA patterns<>+416(SB)/8, $0x0706050403020100
-DATA patterns<>+424(SB)/8, $0x0201000c0b0a0908
-DATA patterns<>+432(SB)/8, $0x000000000000000d
-DATA patterns<>+440(SB)/8, $0x0000000000000000
-DATA patterns<>+448(SB)/8, $0x0706050403020100
-DATA patterns<>+456(SB)/8, $0x01000d0c0b0a0908
-DATA patterns<>+464(SB)/8, $0x000000000000000e
-DATA patterns<>+472(SB)/8, $0x0000000000000000
-DATA patterns<>+480(SB)/8, $0x0706050403020100
-DATA patterns<>+488(SB)/8, $0x000e0d0c0b0a0908
-DATA patterns<>+496(SB)/8, $0x000000000000000f
-DATA patterns<>+504(SB)/8, $0x0000000000000000
-GLOBL patterns<>(SB), RODATA|NOPTR, $512
+// func decodePackedAsm(lanes *struct{}, rounds int, dst []byte, frame []byte, table *struct{}, indexBits int)
+// Requires: BMI, BMI2, MOVBE
+TEXT ·decodePackedAsm(SB), NOSPLIT, $32-80
+	MOVQ lanes+0(FP), AX
+	MOVQ frame_base+40(FP), CX
+	MOVQ 8(AX), BX
+	MOVQ (AX), SI
+	DECQ SI
+	MOVQ SI, DX
+	SHRQ $0x03, DX
+	LEAQ -7(CX)(DX*1), DX
+	MOVQ DX, (SP)
+	NOTL SI
+	ANDL $0x07, SI
+	XORL DX, DX
+	BTSL SI, DX
+	MOVQ 32(AX), DI
+	MOVQ 24(AX), R8
+	DECQ R8
+	MOVQ R8, SI
+	SHRQ $0x03, SI
+	LEAQ -7(CX)(SI*1), SI
+	MOVQ SI, 8(SP)
+	NOTL R8
+	ANDL $0x07, R8
+	XORL SI, SI
+	BTSL R8, SI
+	MOVQ 56(AX), R9
+	MOVQ 48(AX), R10
+	DECQ R10
+	MOVQ R10, R8
+	SHRQ $0x03, R8
+	LEAQ -7(CX)(R8*1), R8
+	MOVQ R8, 16(SP)
+	NOTL R10
+	ANDL $0x07, R10
+	XORL R8, R8
+	BTSL R10, R8
+	MOVQ 80(AX), R10
+	MOVQ 72(AX), AX
+	DECQ AX
+	MOVQ AX, R11
+	SHRQ $0x03, R11
+	LEAQ -7(CX)(R11*1), R11
+	MOVQ R11, 24(SP)
+	NOTL AX
+	ANDL $0x07, AX
+	XORL CX, CX
+	BTSL AX, CX
+	MOVQ rounds+8(FP), AX
+	MOVQ dst_base+16(FP), R11
+	MOVQ table+64(FP), R12
+	MOVQ indexBits+72(FP), R13
+	NEGQ R13
 
-// func executeAsm(dst []byte, pos int, literals []byte, batch []struct{}) (done int, newPos int, used int)
-// Requires: SSE2, SSSE3
-TEXT ·executeAsm(SB), NOSPLIT, $24-104
-	MOVQ   dst_base+0(FP), AX
-	MOVQ   dst_len+8(FP), CX
-	ADDQ   AX, CX
-	MOVQ   CX, (SP)
-	MOVQ   literals_base+32(FP), CX
-	MOVQ   literals_len+40(FP), DX
-	ADDQ   CX, DX
-	MOVQ   DX, 8(SP)
-	MOVQ   batch_base+56(FP), DX
-	MOVQ   batch_len+64(FP), BX
-	IMUL3Q $0x0c, BX, BX
-	ADDQ   DX, BX
-	MOVQ   BX, 16(SP)
-	MOVQ   pos+24(FP), BX
-	ADDQ   AX, BX
-	XORL   SI, SI
+round:
+	TZCNTQ  DX, R14
+	MOVQ    (SP), R15
+	MOVL    R14, DX
+	SHRL    $0x03, R14
+	SUBQ    R14, R15
+	MOVQ    R15, (SP)
+	ANDL    $0x07, DX
+	MOVQ    (R15), R15
+	ORQ     $0x01, R15
+	SHLXQ   DX, R15, DX
+	TZCNTQ  SI, R14
+	MOVQ    8(SP), R15
+	MOVL    R14, SI
+	SHRL    $0x03, R14
+	SUBQ    R14, R15
+	MOVQ    R15, 8(SP)
+	ANDL    $0x07, SI
+	MOVQ    (R15), R15
+	ORQ     $0x01, R15
+	SHLXQ   SI, R15, SI
+	TZCNTQ  R8, R14
+	MOVQ    16(SP), R15
+	MOVL    R14, R8
+	SHRL    $0x03, R14
+	SUBQ    R14, R15
+	MOVQ    R15, 16(SP)
+	ANDL    $0x07, R8
+	MOVQ    (R15), R15
+	ORQ     $0x01, R15
+	SHLXQ   R8, R15, R8
+	TZCNTQ  CX, R14
+	MOVQ    24(SP), R15
+	MOVL    R14, CX
+	SHRL    $0x03, R14
+	SUBQ    R14, R15
+	MOVQ    R15, 24(SP)
+	ANDL    $0x07, CX
+	MOVQ    (R15), R15
+	ORQ     $0x01, R15
+	SHLXQ   CX, R15, CX
+	SHRXQ   R13, DX, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, DX, DX
+	MOVBELL R15, (R11)(BX*1)
+	ADDL    4(R12)(R14*8), BX
+	SHRXQ   R13, SI, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, SI, SI
+	MOVBELL R15, (R11)(DI*1)
+	ADDL    4(R12)(R14*8), DI
+	SHRXQ   R13, R8, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, R8, R8
+	MOVBELL R15, (R11)(R9*1)
+	ADDL    4(R12)(R14*8), R9
+	SHRXQ   R13, CX, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, CX, CX
+	MOVBELL R15, (R11)(R10*1)
+	ADDL    4(R12)(R14*8), R10
+	SHRXQ   R13, DX, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, DX, DX
+	MOVBELL R15, (R11)(BX*1)
+	ADDL    4(R12)(R14*8), BX
+	SHRXQ   R13, SI, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, SI, SI
+	MOVBELL R15, (R11)(DI*1)
+	ADDL    4(R12)(R14*8), DI
+	SHRXQ   R13, R8, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, R8, R8
+	MOVBELL R15, (R11)(R9*1)
+	ADDL    4(R12)(R14*8), R9
+	SHRXQ   R13, CX, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, CX, CX
+	MOVBELL R15, (R11)(R10*1)
+	ADDL    4(R12)(R14*8), R10
+	SHRXQ   R13, DX, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, DX, DX
+	MOVBELL R15, (R11)(BX*1)
+	ADDL    4(R12)(R14*8), BX
+	SHRXQ   R13, SI, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, SI, SI
+	MOVBELL R15, (R11)(DI*1)
+	ADDL    4(R12)(R14*8), DI
+	SHRXQ   R13, R8, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, R8, R8
+	MOVBELL R15, (R11)(R9*1)
+	ADDL    4(R12)(R14*8), R9
+	SHRXQ   R13, CX, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, CX, CX
+	MOVBELL R15, (R11)(R10*1)
+	ADDL    4(R12)(R14*8), R10
+	SHRXQ   R13, DX, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, DX, DX
+	MOVBELL R15, (R11)(BX*1)
+	ADDL    4(R12)(R14*8), BX
+	SHRXQ   R13, SI, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, SI, SI
+	MOVBELL R15, (R11)(DI*1)
+	ADDL    4(R12)(R14*8), DI
+	SHRXQ   R13, R8, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, R8, R8
+	MOVBELL R15, (R11)(R9*1)
+	ADDL    4(R12)(R14*8), R9
+	SHRXQ   R13, CX, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, CX, CX
+	MOVBELL R15, (R11)(R10*1)
+	ADDL    4(R12)(R14*8), R10
+	SHRXQ   R13, DX, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, DX, DX
+	MOVBELL R15, (R11)(BX*1)
+	ADDL    4(R12)(R14*8), BX
+	SHRXQ   R13, SI, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, SI, SI
+	MOVBELL R15, (R11)(DI*1)
+	ADDL    4(R12)(R14*8), DI
+	SHRXQ   R13, R8, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, R8, R8
+	MOVBELL R15, (R11)(R9*1)
+	ADDL    4(R12)(R14*8), R9
+	SHRXQ   R13, CX, R14
+	MOVL    (R12)(R14*8), R15
+	SHLXQ   R15, CX, CX
+	MOVBELL R15, (R11)(R10*1)
+	ADDL    4(R12)(R14*8), R10
+	DECQ    AX
+	JNZ     round
+	MOVQ    lanes+0(FP), AX
+	MOVQ    frame_base+40(FP), R11
+	MOVQ    BX, 8(AX)
+	MOVQ    (SP), BX
+	SUBQ    R11, BX
+	LEAQ    8(BX), BX
+	SHLQ    $0x03, BX
+	TZCNTQ  DX, DX
+	SUBQ    DX, BX
+	MOVQ    BX, (AX)
+	MOVQ    DI, 32(AX)
+	MOVQ    8(SP), DI
+	SUBQ    R11, DI
+	LEAQ    8(DI), DI
+	SHLQ    $0x03, DI
+	TZCNTQ  SI, SI
+	SUBQ    SI, DI
+	MOVQ    DI, 24(AX)
+	MOVQ    R9, 56(AX)
+	MOVQ    16(SP), R9
+	SUBQ    R11, R9
+	LEAQ    8(R9), R9
+	SHLQ    $0x03, R9
+	TZCNTQ  R8, R8
+	SUBQ    R8, R9
+	MOVQ    R9, 48(AX)
+	MOVQ    R10, 80(AX)
+	MOVQ    24(SP), R10
+	SUBQ    R11, R10
+	LEAQ    8(R10), R10
+	SHLQ    $0x03, R10
+	TZCNTQ  CX, CX
+	SUBQ    CX, R10
+	MOVQ    R10, 72(AX)
+	RET
+
+DATA constants<>+0(SB)/8, $0x0706050403020100
+DATA constants<>+8(SB)/8, $0x000000000b0a0908
+DATA constants<>+16(SB)/8, $0x0000000000000000
+DATA constants<>+24(SB)/8, $0x0000000000000000
+DATA constants<>+32(SB)/8, $0x0302010007060504
+DATA constants<>+40(SB)/8, $0x000000000b0a0908
+DATA constants<>+48(SB)/8, $0x0000000000000000
+DATA constants<>+56(SB)/8, $0x0000000000000000
+DATA constants<>+64(SB)/8, $0x0302010007060504
+DATA constants<>+72(SB)/8, $0x000000000b0a0908
+DATA constants<>+80(SB)/8, $0x0000000000000000
+DATA constants<>+88(SB)/8, $0x0000000000000000
+DATA constants<>+96(SB)/8, $0x030201000b0a0908
+DATA constants<>+104(SB)/8, $0x0000000007060504
+DATA constants<>+112(SB)/8, $0x0000000000000000
+DATA constants<>+120(SB)/8, $0x0000000000000000
+DATA constants<>+128(SB)/8, $0x030201000b0a0908
+DATA constants<>+136(SB)/8, $0x0000000007060504
+DATA constants<>+144(SB)/8, $0x0000000000000000
+DATA constants<>+152(SB)/8, $0x0000000000000000
+DATA constants<>+160(SB)/8, $0x0302010003020100
+DATA constants<>+168(SB)/8, $0x0000000007060504
+DATA constants<>+176(SB)/8, $0x00000000ffffffff
+DATA constants<>+184(SB)/8, $0x0000000000000000
+DATA constants<>+192(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+200(SB)/8, $0x0000000007060504
+DATA constants<>+208(SB)/8, $0x00000000fffffffd
+DATA constants<>+216(SB)/8, $0x0000000000000000
+DATA constants<>+224(SB)/8, $0x030201000f0e0d0c
+DATA constants<>+232(SB)/8, $0x0000000007060504
+DATA constants<>+240(SB)/8, $0x00000000fffffffd
+DATA constants<>+248(SB)/8, $0x0000000000000000
+DATA constants<>+256(SB)/8, $0x0000000000000000
+DATA constants<>+264(SB)/8, $0x0000000000000000
+DATA constants<>+272(SB)/8, $0x0000000000000010
+DATA constants<>+280(SB)/8, $0x0000000000000000
+DATA constants<>+288(SB)/8, $0x0000000000000000
+DATA constants<>+296(SB)/8, $0x0000000000000000
+DATA constants<>+304(SB)/8, $0x0000000000000010
+DATA constants<>+312(SB)/8, $0x0000000000000000
+DATA constants<>+320(SB)/8, $0x0100010001000100
+DATA constants<>+328(SB)/8, $0x0100010001000100
+DATA constants<>+336(SB)/8, $0x0000000000000010
+DATA constants<>+344(SB)/8, $0x0000000000000000
+DATA constants<>+352(SB)/8, $0x0100020100020100
+DATA constants<>+360(SB)/8, $0x0002010002010002
+DATA constants<>+368(SB)/8, $0x000000000000000f
+DATA constants<>+376(SB)/8, $0x0000000000000000
+DATA constants<>+384(SB)/8, $0x0302010003020100
+DATA constants<>+392(SB)/8, $0x0302010003020100
+DATA constants<>+400(SB)/8, $0x0000000000000010
+DATA constants<>+408(SB)/8, $0x0000000000000000
+DATA constants<>+416(SB)/8, $0x0201000403020100
+DATA constants<>+424(SB)/8, $0x0004030201000403
+DATA constants<>+432(SB)/8, $0x000000000000000f
+DATA constants<>+440(SB)/8, $0x0000000000000000
+DATA constants<>+448(SB)/8, $0x0100050403020100
+DATA constants<>+456(SB)/8, $0x0302010005040302
+DATA constants<>+464(SB)/8, $0x000000000000000c
+DATA constants<>+472(SB)/8, $0x0000000000000000
+DATA constants<>+480(SB)/8, $0x0006050403020100
+DATA constants<>+488(SB)/8, $0x0100060504030201
+DATA constants<>+496(SB)/8, $0x000000000000000e
+DATA constants<>+504(SB)/8, $0x0000000000000000
+DATA constants<>+512(SB)/8, $0x0706050403020100
+DATA constants<>+520(SB)/8, $0x0706050403020100
+DATA constants<>+528(SB)/8, $0x0000000000000010
+DATA constants<>+536(SB)/8, $0x0000000000000000
+DATA constants<>+544(SB)/8, $0x0706050403020100
+DATA constants<>+552(SB)/8, $0x0605040302010008
+DATA constants<>+560(SB)/8, $0x0000000000000009
+DATA constants<>+568(SB)/8, $0x0000000000000000
+DATA constants<>+576(SB)/8, $0x0706050403020100
+DATA constants<>+584(SB)/8, $0x0504030201000908
+DATA constants<>+592(SB)/8, $0x000000000000000a
+DATA constants<>+600(SB)/8, $0x0000000000000000
+DATA constants<>+608(SB)/8, $0x0706050403020100
+DATA constants<>+616(SB)/8, $0x04030201000a0908
+DATA constants<>+624(SB)/8, $0x000000000000000b
+DATA constants<>+632(SB)/8, $0x0000000000000000
+DATA constants<>+640(SB)/8, $0x0706050403020100
+DATA constants<>+648(SB)/8, $0x030201000b0a0908
+DATA constants<>+656(SB)/8, $0x000000000000000c
+DATA constants<>+664(SB)/8, $0x0000000000000000
+DATA constants<>+672(SB)/8, $0x0706050403020100
+DATA constants<>+680(SB)/8, $0x0201000c0b0a0908
+DATA constants<>+688(SB)/8, $0x000000000000000d
+DATA constants<>+696(SB)/8, $0x0000000000000000
+DATA constants<>+704(SB)/8, $0x0706050403020100
+DATA constants<>+712(SB)/8, $0x01000d0c0b0a0908
+DATA constants<>+720(SB)/8, $0x000000000000000e
+DATA constants<>+728(SB)/8, $0x0000000000000000
+DATA constants<>+736(SB)/8, $0x0706050403020100
+DATA constants<>+744(SB)/8, $0x000e0d0c0b0a0908
+DATA constants<>+752(SB)/8, $0x000000000000000f
+DATA constants<>+760(SB)/8, $0x0000000000000000
+DATA constants<>+768(SB)/8, $0x0706050403020100
+DATA constants<>+776(SB)/8, $0x0f0e0d0c0b0a0908
+DATA constants<>+784(SB)/8, $0x0000000000000010
+DATA constants<>+792(SB)/8, $0x0000000000000000
+GLOBL constants<>(SB), RODATA|NOPTR, $800
+
+// func runEasySequencesAsm(d *struct{}, out *struct{}, count int, lastPos int, lastLiteral int) (left int, hasNext bool)
+// Requires: AVX, BMI2, CMOV
+TEXT ·runEasySequencesAsm(SB), NOSPLIT, $40-49
+	// This comes first, since some build modes use R15 to find a global.
+	LEAQ    constants<>+0(SB), AX
+	MOVQ    d+0(FP), CX
+	MOVQ    (CX), DX
+	SHLQ    $0x03, DX
+	LEAQ    56(DX), BX
+	MOVQ    BX, (SP)
+	ADDQ    32(CX), DX
+	VMOVDQU 52(CX), X0
+	MOVL    40(CX), BX
+	MOVL    44(CX), SI
+	MOVL    48(CX), DI
+	MOVQ    out+8(FP), R10
+	MOVQ    (R10), R8
+	MOVQ    R8, 8(SP)
+	MOVQ    lastPos+24(FP), R9
+	ADDQ    R8, R9
+	MOVQ    R9, 16(SP)
+	ADDQ    24(R10), R8
+	MOVQ    32(R10), R9
+	MOVQ    lastLiteral+32(FP), R11
+	ADDQ    R9, R11
+	MOVQ    R11, 24(SP)
+	ADDQ    56(R10), R9
+	MOVQ    count+16(FP), R10
+	MOVQ    R10, 32(SP)
 
 loop:
-	MOVL (DX), DI
-	MOVL 4(DX), R9
-	MOVL 8(DX), R10
-	LEAQ (BX)(DI*1), R8
-	ADDQ R8, R9
-	ADDQ CX, DI
-	CMPQ DI, 8(SP)
-	JA   stop
-	CMPQ R9, (SP)
-	JA   stop
+	CMPQ    DX, (SP)
+	JB      stop
+	MOVBLZX 88(CX)(BX*8), R10
+	ADDB    8296(CX)(DI*8), R10
+	ADDB    4192(CX)(SI*8), R10
+	CMPL    R10, $0x38
+	JA      stop
+
+	// Move the sequence's bits to the bottom of word. Only the low six bits of shift count.
+	MOVQ  DX, R11
+	SHRQ  $0x03, R11
+	MOVL  DX, R12
+	ORL   $0x38, R12
+	SUBL  R10, R12
+	SUBQ  R10, DX
+	SHRXQ R12, -7(R11), R11
+
+	// Move each state on, and keep what its old cell says of the value.
+	MOVBLZX 4193(CX)(SI*8), R12
+	MOVWLZX 4194(CX)(SI*8), R13
+	MOVL    4196(CX)(SI*8), R10
+	BZHIQ   R12, R11, SI
+	SHRXQ   R12, R11, R11
+	ADDL    R13, SI
+	MOVBLZX 8297(CX)(DI*8), R13
+	MOVWLZX 8298(CX)(DI*8), R14
+	MOVL    8300(CX)(DI*8), R12
+	BZHIQ   R13, R11, DI
+	SHRXQ   R13, R11, R11
+	ADDL    R14, DI
+	MOVBLZX 89(CX)(BX*8), R14
+	MOVWLZX 90(CX)(BX*8), R15
+	MOVL    92(CX)(BX*8), R13
+	BZHIQ   R14, R11, BX
+	SHRXQ   R14, R11, R11
+	ADDL    R15, BX
+	BZHIQ   R13, R11, R14
+	SHRXQ   R13, R11, R11
+	SHRL    $0x08, R13
+	ADDL    R14, R13
+	BZHIQ   R12, R11, R14
+	SHRXQ   R12, R11, R11
+	SHRL    $0x08, R12
+	ADDL    R14, R12
+	BZHIQ   R10, R11, R11
+	BTSL    R10, R11
+	VPINSRD $0x03, R11, X0, X0
+	MOVL    $0x00000004, R10
+	CMPL    R11, R10
+	CMOVLCS R11, R10
+	CMPL    R13, $0x01
+	ADCL    R10, R10
+	SHLL    $0x05, R10
+	VPSHUFB -64(AX)(R10*1), X0, X0
+	VPADDD  -48(AX)(R10*1), X0, X0
+	VMOVD   X0, R10
+	LEAQ    (R9)(R13*1), R14
+	CMPQ    R14, 24(SP)
+	JG      notRoomy
+	LEAQ    (R8)(R13*1), R11
+	LEAQ    (R11)(R12*1), R14
+	CMPQ    R14, 16(SP)
+	JG      notRoomy
 
 	// The distance must be from 1 to the length of the output so far.
-	MOVQ R8, R12
-	SUBQ AX, R12
-	LEAQ -1(R10), R11
-	CMPQ R11, R12
-	JAE  stop
+	MOVQ    R11, R14
+	SUBQ    R10, R14
+	CMPQ    R14, 8(SP)
+	JL      notRoomy
+	TESTL   R10, R10
+	JZ      notRoomy
+	VMOVDQU (R9), X1
+	VMOVDQU X1, (R8)
+	CMPL    R13, $0x10
+	JA      manyLiterals
+	ADDQ    R13, R9
 
-literals:
-	MOVOU (CX), X0
-	MOVOU X0, (BX)
-	MOVOU 16(CX), X0
-	MOVOU X0, 16(BX)
-	ADDQ  $0x20, CX
-	ADDQ  $0x20, BX
-	CMPQ  BX, R8
-	JB    literals
-	MOVQ  DI, CX
-	MOVQ  R8, R11
-	SUBQ  R10, R11
-	CMPQ  R10, $0x10
-	JB    near
+match:
+	MOVL    $0x00000010, R13
+	CMPL    R10, R13
+	CMOVLCS R10, R13
+	SHLL    $0x05, R13
+	VMOVDQU (R14), X1
+	VPSHUFB 256(AX)(R13*1), X1, X1
+	VMOVDQU X1, (R11)
+	LEAQ    (R11)(R12*1), R8
+	CMPL    R12, $0x10
+	JA      longMatch
 
-far:
-	MOVOU (R11), X0
-	MOVOU X0, (R8)
-	MOVOU 16(R11), X0
-	MOVOU X0, 16(R8)
-	ADDQ  $0x20, R11
-	ADDQ  $0x20, R8
-	CMPQ  R8, R9
-	JB    far
-
-next:
-	MOVQ R9, BX
-	INCQ SI
-	ADDQ $0x0c, DX
-	CMPQ DX, 16(SP)
-	JB   loop
+executed:
+	DECQ 32(SP)
+	JNZ  loop
 
 stop:
-	SUBQ AX, BX
-	MOVQ literals_base+32(FP), AX
-	SUBQ AX, CX
-	MOVQ SI, done+80(FP)
-	MOVQ BX, newPos+88(FP)
-	MOVQ CX, used+96(FP)
+	XORL AX, AX
+
+return:
+	MOVB    AL, hasNext+48(FP)
+	MOVQ    32(SP), AX
+	MOVQ    AX, left+40(FP)
+	SUBQ    (SP), DX
+	ADDQ    $0x38, DX
+	MOVQ    DX, 32(CX)
+	MOVL    BX, 40(CX)
+	VPEXTRD $0x00, X0, 52(CX)
+	MOVL    SI, 44(CX)
+	VPEXTRD $0x01, X0, 56(CX)
+	MOVL    DI, 48(CX)
+	VPEXTRD $0x02, X0, 60(CX)
+	MOVQ    out+8(FP), AX
+	SUBQ    8(SP), R8
+	MOVQ    R8, 24(AX)
+	SUBQ    32(AX), R9
+	MOVQ    R9, 56(AX)
+	VZEROUPPER
 	RET
 
+notRoomy:
+	MOVL R13, 64(CX)
+	MOVL R12, 68(CX)
+	MOVL R10, 72(CX)
+	MOVL $0x00000001, AX
+	JMP  return
+
+manyLiterals:
+	ADDQ R9, R13
+	ADDQ $0x10, R8
+
+copyLiterals:
+	VMOVDQU 16(R9), Y1
+	VMOVDQU Y1, (R8)
+	VMOVDQU 48(R9), Y1
+	VMOVDQU Y1, 32(R8)
+	ADDQ    $0x40, R9
+	ADDQ    $0x40, R8
+	CMPQ    R8, R11
+	JB      copyLiterals
+	MOVQ    R13, R9
+	JMP     match
+
+longMatch:
+	CMPL R10, $0x40
+	JB   near
+	ADDQ $0x10, R11
+
+copyFar:
+	VMOVDQU 16(R14), Y1
+	VMOVDQU Y1, (R11)
+	VMOVDQU 48(R14), Y1
+	VMOVDQU Y1, 32(R11)
+	ADDQ    $0x40, R14
+	ADDQ    $0x40, R11
+	CMPQ    R11, R8
+	JB      copyFar
+	JMP     executed
+
 near:
-	LEAQ   patterns<>+0(SB), BX
-	SHLQ   $0x05, R10
-	MOVOU  (BX)(R10*1), X1
-	MOVQ   16(BX)(R10*1), BX
-	MOVOU  (R11), X0
-	PSHUFB X1, X0
+	CMPL R10, $0x10
+	JBE  repeat
+	ADDQ $0x10, R11
+
+copyNear:
+	VMOVDQU 16(R14), X1
+	VMOVDQU X1, (R11)
+	VMOVDQU 32(R14), X1
+	VMOVDQU X1, 16(R11)
+	ADDQ    $0x20, R14
+	ADDQ    $0x20, R11
+	CMPQ    R11, R8
+	JB      copyNear
+	JMP     executed
 
 repeat:
-	MOVOU X0, (R8)
-	MOVOU X0, (R8)(BX*1)
-	LEAQ  (R8)(BX*2), R8
-	CMPQ  R8, R9
-	JB    repeat
-	JMP   next
+	MOVQ 272(AX)(R13*1), R10
+	ADDQ R10, R11
+
+copyPattern:
+	VMOVDQU X1, (R11)
+	VMOVDQU X1, (R11)(R10*1)
+	LEAQ    (R11)(R10*2), R11
+	VMOVDQU X1, (R11)
+	VMOVDQU X1, (R11)(R10*1)
+	LEAQ    (R11)(R10*2), R11
+	CMPQ    R11, R8
+	JB      copyPattern
+	JMP     executed

@@ -4,10 +4,14 @@ package zstdframe
 
 var useAssembly = false
 
-func readSequences(r *sequenceReader, batch []sequence, frame []byte) bool {
-	return readSequencesGeneric(r, batch, frame)
+func decodeSingle(lanes *[4]lane, rounds int, dst, frame []byte, table *singleTable, indexBits int) {
+	decodeSingleGeneric(lanes, rounds, dst, frame, table, indexBits)
 }
 
-func executeRoomy(_ []byte, pos int, _ []byte, _ []sequence) (done, newPos, used int) {
-	return 0, pos, 0
+func decodePacked(lanes *[4]lane, rounds int, dst, frame []byte, table *packedEntries, indexBits int) {
+	decodePackedGeneric(lanes, rounds, dst, frame, table, indexBits)
+}
+
+func runEasySequences(d *sequenceDecoder, out *output, count int) (done int, hasNext bool) {
+	return runEasySequencesGeneric(d, out, count)
 }

@@ -6,109 +6,139 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const lane = 16
+// The layout of output.
+const (
+	outputDst      = 0
+	outputPos      = 24
+	outputLiterals = 32
+	outputUsed     = 56
+)
 
-// patternTable has, for each distance below a lane, a shuffle that repeats that
-// many bytes across one, and then the longest step that is a multiple of it.
-func patternTable() Mem {
-	table := GLOBL("patterns", RODATA|NOPTR)
-	for row := range lane {
-		distance := max(row, 1)
-		var words [4]uint64
-		for i := range lane {
-			words[i/8] |= uint64(i%distance) << (i % 8 * 8)
-		}
-		words[2] = uint64(lane - lane%distance)
-		for i, word := range words {
-			DATA(row*2*lane+8*i, U64(word))
-		}
-	}
-	return table
+// A writer is an output in registers, with addresses for its positions.
+type writer struct {
+	constants                 reg.Register
+	out, literals             reg.GPVirtual
+	dst, lastOut, lastLiteral Mem
 }
 
-// copyLanes copies two lanes at a time, and at least once, until out reaches end.
-func copyLanes(label string, out, from, end reg.Register) {
+func startWriter(constants reg.Register) writer {
+	w := writer{constants: constants, out: GP64(), literals: GP64()}
+	output := Load(Param("out"), GP64())
+	limit := func(name string, base reg.Register) Mem {
+		address := Load(Param(name), GP64())
+		ADDQ(base, address)
+		return spill(address)
+	}
+	MOVQ(at(output, outputDst), w.out)
+	w.dst = spill(w.out)
+	w.lastOut = limit("lastPos", w.out)
+	ADDQ(at(output, outputPos), w.out)
+	MOVQ(at(output, outputLiterals), w.literals)
+	w.lastLiteral = limit("lastLiteral", w.literals)
+	ADDQ(at(output, outputUsed), w.literals)
+	return w
+}
+
+func (w writer) save() {
+	output := Load(Param("out"), GP64())
+	SUBQ(w.dst, w.out)
+	MOVQ(w.out, at(output, outputPos))
+	SUBQ(at(output, outputLiterals), w.literals)
+	MOVQ(w.literals, at(output, outputUsed))
+}
+
+// copyRest copies what follows the first vector, two registers at a time, until
+// to reaches end. It changes to and from.
+func copyRest(label string, newRegister func() reg.VecVirtual, to, from, end reg.Register) {
+	size := int(newRegister().Size())
+	ADDQ(Imm(vector), to)
 	Label(label)
 	for i := range 2 {
-		x := XMM()
-		MOVOU(at(from, i*lane), x)
-		MOVOU(x, at(out, i*lane))
+		x := newRegister()
+		VMOVDQU(at(from, vector+i*size), x)
+		VMOVDQU(x, at(to, i*size))
 	}
-	ADDQ(Imm(2*lane), from)
-	ADDQ(Imm(2*lane), out)
-	CMPQ(out, end)
+	ADDQ(Imm(uint64(2*size)), from)
+	ADDQ(Imm(uint64(2*size)), to)
+	CMPQ(to, end)
 	JB(LabelRef(label))
 }
 
-func execute() {
-	patterns := patternTable()
-	TEXT("executeAsm", NOSPLIT, "func(dst []byte, pos int, literals []byte, batch []struct{}) (done, newPos, used int)")
-	dst, end := bounds("dst", 1)
-	dstEnd := spill(end)
-	literals, end := bounds("literals", 1)
-	literalsEnd := spill(end)
-	seq, end := bounds("batch", seqSize)
-	batchEnd := spill(end)
-	out, done := Load(Param("pos"), GP64()), GP64()
-	ADDQ(dst, out)
-	XORL(done.As32(), done.As32())
-
-	Label("loop")
-	nextLiterals, match, matchEnd, distance, from := GP64(), GP64(), GP64(), GP64(), GP64()
-	MOVL(at(seq, seqLiterals), nextLiterals.As32())
-	MOVL(at(seq, seqLength), matchEnd.As32())
-	MOVL(at(seq, seqDistance), distance.As32())
-	LEAQ(sum(out, nextLiterals), match)
-	ADDQ(match, matchEnd)
-	ADDQ(literals, nextLiterals)
-	CMPQ(nextLiterals, literalsEnd)
-	JA(LabelRef("stop"))
-	CMPQ(matchEnd, dstEnd)
-	JA(LabelRef("stop"))
+// execute carries out a sequence, or jumps to notRoomy. It copies one vector of
+// literals and one of the match, with no branch on the distance. Longer ones leave
+// that path, for code that the returned function writes.
+//
+// The comparisons of addresses are signed, since a limit or a source may be below 0.
+func (w writer) execute(s sequence, notRoomy string) (rareCases func()) {
+	match, from := GP64(), GP64()
+	LEAQ(sum(w.literals, s.literals), from)
+	CMPQ(from, w.lastLiteral)
+	JG(LabelRef(notRoomy))
+	LEAQ(sum(w.out, s.literals), match)
+	LEAQ(sum(match, s.length), from)
+	CMPQ(from, w.lastOut)
+	JG(LabelRef(notRoomy))
 	Comment("The distance must be from 1 to the length of the output so far.")
-	reach := GP64()
-	MOVQ(match, reach)
-	SUBQ(dst, reach)
-	LEAQ(at(distance, -1), from)
-	CMPQ(from, reach)
-	JAE(LabelRef("stop"))
-
-	copyLanes("literals", out, literals, match)
-	MOVQ(nextLiterals, literals)
 	MOVQ(match, from)
-	SUBQ(distance, from)
-	CMPQ(distance, Imm(lane))
-	JB(LabelRef("near"))
-	copyLanes("far", match, from, matchEnd)
+	SUBQ(s.distance, from)
+	CMPQ(from, w.dst)
+	JL(LabelRef(notRoomy))
+	TESTL(s.distance.As32(), s.distance.As32())
+	JZ(LabelRef(notRoomy))
 
-	Label("next")
-	MOVQ(matchEnd, out)
-	INCQ(done)
-	ADDQ(Imm(seqSize), seq)
-	CMPQ(seq, batchEnd)
-	JB(LabelRef("loop"))
+	first := XMM()
+	VMOVDQU(at(w.literals, 0), first)
+	VMOVDQU(first, at(w.out, 0))
+	CMPL(s.literals.As32(), Imm(vector))
+	JA(LabelRef("manyLiterals"))
+	ADDQ(s.literals, w.literals)
 
-	Label("stop")
-	SUBQ(dst, out)
-	SUBQ(Load(Param("literals").Base(), GP64()), literals)
-	Store(done, Return("done"))
-	Store(out, Return("newPos"))
-	Store(literals, Return("used"))
-	RET()
+	Label("match")
+	row, repeated := GP64(), XMM()
+	MOVL(U32(vector), row.As32())
+	CMPL(s.distance.As32(), row.As32())
+	CMOVLCS(s.distance.As32(), row.As32())
+	SHLL(Imm(rowShift), row.As32())
+	pattern := sum(w.constants, row).Offset(patternsTable)
+	VMOVDQU(at(from, 0), repeated)
+	VPSHUFB(pattern, repeated, repeated)
+	VMOVDQU(repeated, at(match, 0))
+	LEAQ(sum(match, s.length), w.out)
+	CMPL(s.length.As32(), Imm(vector))
+	JA(LabelRef("longMatch"))
+	Label("executed")
 
-	Label("near")
-	row, step, pattern, shuffle := GP64(), GP64(), XMM(), XMM()
-	LEAQ(patterns, row)
-	SHLQ(Imm(5), distance)
-	MOVOU(sum(row, distance), shuffle)
-	MOVQ(sum(row, distance).Offset(lane), step)
-	MOVOU(at(from, 0), pattern)
-	PSHUFB(shuffle, pattern)
-	Label("repeat")
-	MOVOU(pattern, at(match, 0))
-	MOVOU(pattern, sum(match, step))
-	LEAQ(Mem{Base: match, Index: step, Scale: 2}, match)
-	CMPQ(match, matchEnd)
-	JB(LabelRef("repeat"))
-	JMP(LabelRef("next"))
+	return func() {
+		Label("manyLiterals")
+		ADDQ(w.literals, s.literals)
+		copyRest("copyLiterals", YMM, w.out, w.literals, match)
+		MOVQ(s.literals, w.literals)
+		JMP(LabelRef("match"))
+
+		Label("longMatch")
+		CMPL(s.distance.As32(), Imm(4*vector))
+		JB(LabelRef("near"))
+		copyRest("copyFar", YMM, match, from, w.out)
+		JMP(LabelRef("executed"))
+
+		Label("near")
+		CMPL(s.distance.As32(), Imm(vector))
+		JBE(LabelRef("repeat"))
+		copyRest("copyNear", XMM, match, from, w.out)
+		JMP(LabelRef("executed"))
+
+		Label("repeat")
+		step := GP64()
+		MOVQ(pattern.Offset(rowSecond), step)
+		ADDQ(step, match)
+		Label("copyPattern")
+		for range 2 {
+			VMOVDQU(repeated, at(match, 0))
+			VMOVDQU(repeated, sum(match, step))
+			LEAQ(Mem{Base: match, Index: step, Scale: 2}, match)
+		}
+		CMPQ(match, w.out)
+		JB(LabelRef("copyPattern"))
+		JMP(LabelRef("executed"))
+	}
 }

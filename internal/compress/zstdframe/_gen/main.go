@@ -10,46 +10,26 @@ import (
 
 func main() {
 	ConstraintExpr("!purego,!noasm")
-	readSequences()
-	execute()
+	decodeLanes("decodeSingleAsm", false)
+	decodeLanes("decodePackedAsm", true)
+	runEasySequences()
 	Generate()
 }
 
-// The layout of lzparse.Sequence.
+// windowBits is how many bits one load of a stream is sure to give. They are in
+// the eight bytes that end with the one that holds the position.
 const (
-	seqLiterals = 0
-	seqLength   = 4
-	seqDistance = 8
-	seqSize     = 12
+	windowBits = 56
+	windowBack = -7
 )
 
 func at(base reg.Register, offset int) Mem { return Mem{Base: base, Disp: offset} }
 
 func sum(a, b reg.Register) Mem { return Mem{Base: a, Index: b, Scale: 1} }
 
-// bounds returns the addresses of the start and the end of a slice parameter.
-func bounds(name string, elemSize uint64) (start, end reg.GPVirtual) {
-	start, end = GP64(), GP64()
-	Load(Param(name).Base(), start)
-	Load(Param(name).Len(), end)
-	if elemSize > 1 {
-		IMUL3Q(Imm(elemSize), end, end)
-	}
-	ADDQ(start, end)
-	return start, end
-}
-
 // spill moves a register to the stack.
 func spill(r reg.Register) Mem {
 	slot := AllocLocal(8)
 	MOVQ(r, slot)
 	return slot
-}
-
-// returnBool returns a constant.
-func returnBool(value uint8) {
-	result := GP8()
-	MOVB(U8(value), result)
-	Store(result, ReturnIndex(0))
-	RET()
 }

@@ -6,149 +6,171 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// The layout of sequenceReader, fseDecoder and cell.
+// The layout of sequenceDecoder, fseTable and cell.
 const (
-	readerUnread = 0
-	readerEnd    = 8
-	readerStates = 16
-	readerRecent = 28
-	readerCells  = 48
-	tableSize    = 8 + 512*8
+	decoderFrame  = 0
+	decoderUnread = 32
+	decoderStates = 40
+	decoderRecent = 52
+	decoderNext   = 64
+	decoderCells  = 80 + 8
+	tableSize     = 8 + 512*8
 
-	cellBase  = 0
-	cellNext  = 4
-	cellExtra = 6
-	cellWidth = 7
+	cellTotal = 0
+	cellWidth = 1
+	cellNext  = 2
+	cellExtra = 4 // and the base, in the three bytes after it
 )
 
 const (
 	literalsField = iota
 	offsetField
 	matchField
-
-	windowBits = 56
-	stateBits  = 26
 )
 
-// A window is the type of that name in package zstdframe.
-type window struct{ word, first, left reg.GPVirtual }
+type sequence struct{ literals, length, distance reg.GPVirtual }
 
-// load moves the window up to the unread bits, or jumps to "exhausted".
-func (w window) load() {
-	ADDQ(w.first, w.left)
-	MOVQ(w.left, w.first)
-	ANDQ(I8(-8), w.first)
-	SUBQ(Imm(windowBits), w.first)
-	JL(LabelRef("exhausted"))
-	SUBQ(w.first, w.left)
-	frame := Load(Param("frame").Base(), GP64())
-	MOVQ(w.first, w.word)
-	SHRQ(Imm(3), w.word)
-	MOVQ(sum(frame, w.word), w.word)
+// A reader is a sequenceDecoder in registers.
+type reader struct {
+	decoder, constants reg.Register
+	// unread counts bits from address 0, which saves a register for the frame.
+	unread    reg.GPVirtual
+	leastBits Mem // the least unread at which a window lies in the frame
+	states    [3]reg.GPVirtual
+	recent    reg.VecVirtual
 }
 
-// take returns as many bits as the byte at width says.
-func (w window) take(width Mem) reg.GPVirtual {
-	n, value := GP64(), GP64()
-	MOVBQZX(width, n)
-	SUBQ(n, w.left)
-	SHRXQ(w.left, w.word, value)
-	BZHIQ(n, value, value)
-	return value
-}
-
-// save stores the count of unread bits.
-func (w window) save(to Mem) {
-	unread := GP64()
-	LEAQ(sum(w.first, w.left), unread)
-	MOVQ(unread, to)
-}
-
-func readSequences() {
-	TEXT("readSequencesAsm", NOSPLIT, "func(r *struct{}, batch []struct{}, frame []byte) bool")
-	r := Load(Param("r"), GP64())
-	seq, end := bounds("batch", seqSize)
-	batchEnd := spill(end)
-	w := window{GP64(), GP64(), GP64()}
-	MOVQ(at(r, readerUnread), w.left)
-	XORL(w.first.As32(), w.first.As32())
-	var states [3]reg.GPVirtual
-	for i := range states {
-		states[i] = GP64()
-		MOVL(at(r, readerStates+4*i), states[i].As32())
-	}
-	cell := func(field, member int) Mem {
-		return Mem{Base: r, Index: states[field], Scale: 8, Disp: readerCells + field*tableSize + member}
-	}
-	value := func(field, member int) reg.GPVirtual {
-		v := w.take(cell(field, cellExtra))
-		ADDL(cell(field, cellBase), v.As32())
-		MOVL(v.As32(), at(seq, member))
-		return v
-	}
+func runEasySequences() {
+	block := constants()
+	TEXT("runEasySequencesAsm", NOSPLIT, "func(d, out *struct{}, count, lastPos, lastLiteral int) (left int, hasNext bool)")
+	Comment("This comes first, since some build modes use R15 to find a global.")
+	constants := GP64()
+	LEAQ(block, constants)
+	r := startReader(constants)
+	w := startWriter(constants)
+	left := spill(Load(Param("count"), GP64()))
 
 	Label("loop")
-	w.load()
-	offset := value(offsetField, seqDistance)
-	value(matchField, seqLength)
-	need := GP64()
-	MOVBQZX(cell(literalsField, cellExtra), need)
-	ADDQ(Imm(stateBits), need)
-	CMPQ(w.left, need)
-	JL(LabelRef("reload"))
-	Label("loaded")
-	literals := value(literalsField, seqLiterals)
-	w.save(at(r, readerEnd))
-	for _, field := range []int{literalsField, matchField, offsetField} {
-		step := w.take(cell(field, cellWidth))
-		MOVWQZX(cell(field, cellNext), states[field])
-		ADDQ(step, states[field])
-	}
-	MOVL(distance(at(r, readerRecent), offset, literals), at(seq, seqDistance))
-	ADDQ(Imm(seqSize), seq)
-	CMPQ(seq, batchEnd)
-	JB(LabelRef("loop"))
+	s := r.read("stop")
+	rareCases := w.execute(s, "notRoomy")
+	DECQ(left)
+	JNZ(LabelRef("loop"))
 
-	w.save(at(r, readerUnread))
-	for i, state := range states {
-		MOVL(state.As32(), at(r, readerStates+4*i))
-	}
-	returnBool(1)
+	Label("stop")
+	hasNext := GP64()
+	XORL(hasNext.As32(), hasNext.As32())
+	Label("return")
+	Store(hasNext.As8(), Return("hasNext"))
+	count := GP64()
+	MOVQ(left, count)
+	Store(count, Return("left"))
+	r.save()
+	w.save()
+	VZEROUPPER()
+	RET()
 
-	Label("reload")
-	w.load()
-	JMP(LabelRef("loaded"))
-	Label("exhausted")
-	returnBool(0)
+	Label("notRoomy")
+	for i, member := range []reg.GPVirtual{s.literals, s.length, s.distance} {
+		MOVL(member.As32(), at(r.decoder, decoderNext+4*i))
+	}
+	MOVL(U32(1), hasNext.As32())
+	JMP(LabelRef("return"))
+
+	rareCases()
 }
 
-// distance is sequenceReader.distance with no branches, which would be guessed badly.
-func distance(recent Mem, value, literals reg.GPVirtual) reg.Register {
-	newest, second, third := recent, recent.Offset(4), recent.Offset(8)
-	result, choice, t := GP32(), GP64(), GP32()
-	Comment("The choice is 0 to 3 for a recent distance, and more for a new one.")
-	LEAL(at(value, -3), result)
-	LEAQ(at(value, -1), choice)
-	CMPL(literals.As32(), Imm(1))
-	ADCQ(Imm(0), choice)
-	CMPQ(value, Imm(3))
-	CMOVQHI(value, choice)
+func startReader(constants reg.Register) reader {
+	r := reader{decoder: Load(Param("d"), GP64()), constants: constants, unread: GP64(), recent: XMM()}
+	MOVQ(at(r.decoder, decoderFrame), r.unread)
+	SHLQ(Imm(3), r.unread)
+	least := GP64()
+	LEAQ(at(r.unread, windowBits), least)
+	r.leastBits = spill(least)
+	ADDQ(at(r.decoder, decoderUnread), r.unread)
+	VMOVDQU(at(r.decoder, decoderRecent), r.recent)
+	for i := range r.states {
+		r.states[i] = GP64()
+		MOVL(at(r.decoder, decoderStates+4*i), r.states[i].As32())
+	}
+	return r
+}
 
-	MOVL(newest, t)
-	DECL(t)
-	CMPQ(choice, Imm(3))
-	CMOVLEQ(t, result)
-	CMPQ(choice, Imm(2))
-	MOVL(third, t)
-	CMOVLEQ(t, result)
-	CMOVLCC(second, t)
-	MOVL(t, third)
-	CMPQ(choice, Imm(1))
-	MOVL(second, t)
-	CMOVLEQ(t, result)
-	CMOVLCS(newest, result)
-	CMOVLCC(newest, t)
-	MOVL(t, second)
-	MOVL(result, newest)
-	return result
+func (r reader) save() {
+	SUBQ(r.leastBits, r.unread)
+	ADDQ(Imm(windowBits), r.unread)
+	MOVQ(r.unread, at(r.decoder, decoderUnread))
+	for i, state := range r.states {
+		MOVL(state.As32(), at(r.decoder, decoderStates+4*i))
+		VPEXTRD(Imm(uint64(i)), r.recent, at(r.decoder, decoderRecent+4*i))
+	}
+}
+
+func (r reader) cell(field, member int) Mem {
+	return Mem{Base: r.decoder, Index: r.states[field], Scale: 8, Disp: decoderCells + field*tableSize + member}
+}
+
+// lowBits takes as many bits off the bottom of word as the low byte of n says.
+func lowBits(word, n, low reg.Register) {
+	BZHIQ(n, word, low)
+	SHRXQ(n, word, word)
+}
+
+// read reads a sequence and the next states, or jumps to tooLong if no window holds them.
+func (r reader) read(tooLong string) sequence {
+	CMPQ(r.unread, r.leastBits)
+	JB(LabelRef(tooLong))
+	total, word, shift := GP64(), GP64(), GP64()
+	MOVBLZX(r.cell(literalsField, cellTotal), total.As32())
+	ADDB(r.cell(matchField, cellTotal), total.As8())
+	ADDB(r.cell(offsetField, cellTotal), total.As8())
+	CMPL(total.As32(), Imm(windowBits))
+	JA(LabelRef(tooLong))
+
+	Comment("Move the sequence's bits to the bottom of word. Only the low six bits of shift count.")
+	MOVQ(r.unread, word)
+	SHRQ(Imm(3), word)
+	MOVL(r.unread.As32(), shift.As32())
+	ORL(Imm(windowBits), shift.As32())
+	SUBL(total.As32(), shift.As32())
+	SUBQ(total, r.unread)
+	SHRXQ(shift, at(word, windowBack), word)
+
+	Comment("Move each state on, and keep what its old cell says of the value.")
+	var values [3]reg.GPVirtual
+	for _, field := range []int{offsetField, matchField, literalsField} {
+		values[field] = GP64()
+		width, next := GP64(), GP32()
+		MOVBLZX(r.cell(field, cellWidth), width.As32())
+		MOVWLZX(r.cell(field, cellNext), next)
+		MOVL(r.cell(field, cellExtra), values[field].As32())
+		lowBits(word, width, r.states[field])
+		ADDL(next, r.states[field].As32())
+	}
+	for _, field := range []int{literalsField, matchField} {
+		extra := GP64()
+		lowBits(word, values[field], extra)
+		SHRL(Imm(8), values[field].As32())
+		ADDL(extra.As32(), values[field].As32())
+	}
+	offset := word
+	BZHIQ(values[offsetField], word, offset)
+	BTSL(values[offsetField].As32(), offset.As32())
+	return sequence{values[literalsField], values[matchField], r.distance(offset, values[literalsField])}
+}
+
+// distance is sequenceDecoder.distance with no branches, which would be guessed badly.
+func (r reader) distance(offset, literals reg.GPVirtual) reg.GPVirtual {
+	row, distance := GP64(), GP64()
+	VPINSRD(Imm(newOffset), offset.As32(), r.recent, r.recent)
+	MOVL(U32(firstNew), row.As32())
+	CMPL(offset.As32(), row.As32())
+	CMOVLCS(offset.As32(), row.As32())
+	CMPL(literals.As32(), Imm(1))
+	ADCL(row.As32(), row.As32())
+	SHLL(Imm(rowShift), row.As32())
+	move := sum(r.constants, row).Offset(movesTable - 2<<rowShift) // there is no offset 0
+	VPSHUFB(move, r.recent, r.recent)
+	VPADDD(move.Offset(rowSecond), r.recent, r.recent)
+	VMOVD(r.recent, distance.As32())
+	return distance
 }
