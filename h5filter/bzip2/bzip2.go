@@ -5,7 +5,8 @@
 // "bzip2,level=5".
 //
 // The format is that of PyTables, netCDF and the HDF Group's plugin: a chunk is
-// one bzip2 stream. The one parameter, cd_values[0], is the level; none means 9.
+// one bzip2 stream, and bytes after it are ignored. The one parameter,
+// cd_values[0], is the level; none means 9.
 package bzip2
 
 import (

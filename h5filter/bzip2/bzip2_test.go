@@ -35,6 +35,26 @@ func TestChunkFromC(t *testing.T) {
 	}
 }
 
+// hdf5plugin's filter gives the data after each of these tails.
+func TestBytesAfterTheStream(t *testing.T) {
+	for n := 1000; n < 1030; n++ { // so that streams end at every place in a byte
+		src := codectest.Sample(codectest.Text, n)
+		chunk := codectest.Encode(t, filter(), []uint32{1}, src)
+		for _, tail := range []string{"\x00", strings.Repeat("\x00", 8), "junk1234", "BZ", "BZh91AY&SYjunk"} {
+			codectest.DecodesTo(t, filter(), nil, slices.Concat(chunk, []byte(tail)), src)
+		}
+	}
+}
+
+func TestASecondStreamCountsUnlessTheFirstIsTheChunk(t *testing.T) {
+	chunk := slices.Concat(codectest.Encode(t, filter(), nil, []byte("one")), codectest.Encode(t, filter(), nil, []byte("two")))
+	codectest.DecodesTo(t, filter(), nil, chunk, []byte("onetwo"))
+	got, err := new(codec.Buffer).Decode(decode, chunk, nil, codectest.Limit, len("one"), nil)
+	if err != nil || string(got) != "one" {
+		t.Errorf("got %q, %v", got, err)
+	}
+}
+
 func TestOutputGrowsUpToTheLimit(t *testing.T) {
 	src := slices.Repeat(codectest.Sample(codectest.Random, 7), 10_000)
 	chunk := codectest.RoundTrip(t, filter(), nil, src)

@@ -30,7 +30,8 @@ func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 	e, ok := encoders[level].Get().(*encoder)
 	if !ok {
 		e = new(encoder)
-		if e.writer, err = dsnet.NewWriter(&e.stream, &dsnet.WriterConfig{Level: level}); err != nil {
+		e.writer, err = dsnet.NewWriter(&e.stream, &dsnet.WriterConfig{Level: level})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -64,15 +65,32 @@ const usualRatio = 8
 // levelBytes is the size of a block at level 1.
 const levelBytes = 100_000
 
+// decode reads all the streams in src. The C filter reads one and ignores what
+// follows, so where the whole does not make the chunk, the first stream may.
 func decode(out codec.Output, src []byte, _ []uint32) ([]byte, error) {
+	result, err := decodeStreams(out, src)
+	tooLong := out.Expected() > 0 && len(result) > out.Expected()
+	if err == nil && !tooLong {
+		return result, nil
+	}
+	end := streamEnd(src)
+	if end == len(src) {
+		return result, err
+	}
+	return decodeStreams(out, src[:end])
+}
+
+func decodeStreams(out codec.Output, src []byte) ([]byte, error) {
 	dst, err := out.Get(min(cmp.Or(out.Expected(), usualRatio*len(src)), out.Limit()))
 	if err != nil {
 		return nil, err
 	}
 	// A reader cannot be reused, and allocates by the level in the stream's
 	// header. For a small chunk that costs more than the decoding does.
-	if stream := withLevel(src, 1+len(dst)/levelBytes); stream != nil {
-		if result, err := readAll(out, dst, stream); !errors.Is(err, codec.ErrCorrupt) {
+	stream := withLevel(src, 1+len(dst)/levelBytes)
+	if stream != nil {
+		result, err := readAll(out, dst, stream)
+		if !errors.Is(err, codec.ErrCorrupt) {
 			return result, err
 		}
 	}
@@ -119,7 +137,9 @@ func readAll(out codec.Output, dst []byte, stream io.Reader) ([]byte, error) {
 
 // grow returns a longer output that starts with the content of full.
 func grow(out codec.Output, full []byte) ([]byte, error) {
-	dst, err := codec.Claimed(out, uint64(max(min(2*len(full), out.Limit()), len(full)+1)))
+	size := min(2*len(full), out.Limit())
+	size = max(size, len(full)+1) // at the limit, this is refused
+	dst, err := codec.Claimed(out, uint64(size))
 	copy(dst, full)
 	return dst, err
 }

@@ -1,9 +1,8 @@
 package lz4
 
 import (
+	"bytes"
 	"encoding/binary"
-	"fmt"
-	"math"
 	"slices"
 
 	"github.com/h5filter/h5go/internal/codec"
@@ -11,8 +10,9 @@ import (
 )
 
 const (
-	headerSize = 12 // the decoded length and the block size
-	prefixSize = 4  // a block's stored length
+	blockSizeAt = 8 // after the decoded length
+	headerSize  = 12
+	prefixSize  = 4 // a block's stored length
 )
 
 func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
@@ -20,8 +20,9 @@ func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(src) > math.MaxInt32 {
-		return nil, fmt.Errorf("%w: %d bytes, and an LZ4 chunk holds less than 2 GiB", codec.ErrTooLarge, len(src))
+	err = checkLength(len(src))
+	if err != nil {
+		return nil, err
 	}
 	blocks := (len(src) + size - 1) / size
 	dst, err := out.Get(headerSize + blocks*prefixSize + len(src))
@@ -29,7 +30,7 @@ func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 		return nil, err
 	}
 	binary.BigEndian.PutUint64(dst, uint64(len(src)))
-	binary.BigEndian.PutUint32(dst[8:], uint32(min(size, len(src))))
+	binary.BigEndian.PutUint32(dst[blockSizeAt:], uint32(min(size, len(src))))
 	end := headerSize
 	for block := range slices.Chunk(src, size) {
 		n := encodeBlock(dst[end+prefixSize:], block)
@@ -48,11 +49,15 @@ func encodeBlock(dst, block []byte) int {
 	return copy(dst, block)
 }
 
+// decode ignores bytes after the last block, as the C filter does.
 func decode(out codec.Output, src []byte, _ []uint32) ([]byte, error) {
+	if bytes.HasPrefix(src, frameMagic) {
+		return decodeFrame(out, src)
+	}
 	if len(src) < headerSize {
 		return nil, codec.Corruptf("%d bytes are too few for the header", len(src))
 	}
-	total, size := binary.BigEndian.Uint64(src), int(binary.BigEndian.Uint32(src[8:]))
+	total, size := binary.BigEndian.Uint64(src), int(binary.BigEndian.Uint32(src[blockSizeAt:]))
 	src = src[headerSize:]
 	switch {
 	case total > uint64(out.Limit()):
@@ -67,7 +72,8 @@ func decode(out codec.Output, src []byte, _ []uint32) ([]byte, error) {
 		return nil, err
 	}
 	for block := range slices.Chunk(dst, max(size, 1)) {
-		if src, err = decodeBlock(block, src); err != nil {
+		src, err = decodeBlock(block, src)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -9,6 +9,9 @@
 // is the block size; 0 or none means 1 GiB. A chunk holds its decoded length
 // (64 bits), its block size (32 bits), and then each block after its stored
 // length (32 bits), all big-endian. A block that would not shrink is stored raw.
+// The format takes chunks of less than 2 GiB, so a dataset with larger ones is refused.
+//
+// A chunk that is an LZ4 frame, as old releases of JLD2 wrote under this id, is read too.
 package lz4
 
 import (
@@ -70,11 +73,20 @@ func blockSize(params []uint32) (int, error) {
 	return int(params[0]), nil
 }
 
-func setup(_ codec.Dataset, params []uint32) ([]uint32, error) {
-	if _, err := blockSize(params); err != nil {
+// checkLength refuses a chunk that the C filter cannot take.
+func checkLength(n int) error {
+	if n > math.MaxInt32 {
+		return fmt.Errorf("%w: %d bytes, and an LZ4 chunk holds less than 2 GiB", codec.ErrTooLarge, n)
+	}
+	return nil
+}
+
+func setup(ds codec.Dataset, params []uint32) ([]uint32, error) {
+	_, err := blockSize(params)
+	if err != nil {
 		return nil, err
 	}
-	return params, nil
+	return params, checkLength(ds.ChunkBytes)
 }
 
 func parse(options map[string]string) ([]uint32, error) {

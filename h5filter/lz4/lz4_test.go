@@ -1,6 +1,7 @@
 package lz4
 
 import (
+	"bytes"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -8,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/pierrec/lz4/v4"
 
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/registry"
@@ -86,6 +89,48 @@ func TestBadChunks(t *testing.T) {
 	}
 }
 
+// hdf5plugin's filter gives the data too.
+func TestBytesAfterTheLastBlock(t *testing.T) {
+	src := codectest.Sample(codectest.Text, 1000)
+	for _, tail := range []string{"\x00", strings.Repeat("\x00", 8), "junk1234"} {
+		codectest.DecodesTo(t, filter(), nil, append(codectest.Encode(t, filter(), nil, src), tail...), src)
+	}
+}
+
+func TestChunksOf2GiBAreRefusedAtCreation(t *testing.T) {
+	for size, want := range map[int]error{2<<30 - 1: nil, 2 << 30: codec.ErrTooLarge, 3 << 30: codec.ErrTooLarge} {
+		if _, err := filter().Setup(codec.Dataset{ChunkBytes: size}, nil); !errors.Is(err, want) {
+			t.Errorf("%d bytes gave %v, want %v", size, err, want)
+		}
+	}
+}
+
+// The lz4 command wrote this frame. It stands for 100 times "abc", and the ten digits.
+const frameFromC = "\x04\x22\x4d\x18\x64\x40\xa7\x13\x00\x00\x00\x3f\x61\x62\x63\x03\x00\xff\x17\xa0\x30\x31\x32\x33\x34\x35\x36\x37\x38\x39\x00\x00\x00\x00\xc6\x54\x16\xfd"
+
+func TestFrames(t *testing.T) {
+	codectest.DecodesTo(t, filter(), nil, []byte(frameFromC), []byte(strings.Repeat("abc", 100)+"0123456789"))
+	src := codectest.Sample(codectest.Runs, 200_000)
+	for _, checksum := range []bool{false, true} {
+		var frame bytes.Buffer
+		w := lz4.NewWriter(&frame)
+		err := w.Apply(lz4.BlockSizeOption(lz4.Block64Kb), lz4.ChecksumOption(checksum))
+		if err == nil {
+			_, err = w.Write(src)
+		}
+		if err != nil || w.Close() != nil {
+			t.Fatal("the library failed: ", err)
+		}
+		codectest.DecodesTo(t, filter(), nil, frame.Bytes(), src)
+		codectest.Truncated(t, filter(), nil, frame.Bytes())
+		if _, err := codectest.Decode(t, filter(), nil, frame.Bytes(), len(src)-1); !errors.Is(err, codec.ErrTooLarge) {
+			t.Errorf("past the limit: %v", err)
+		}
+	}
+	codectest.Truncated(t, filter(), nil, []byte(frameFromC))
+	codectest.Damaged(t, filter(), nil, []byte(frameFromC))
+}
+
 func TestBlockSizes(t *testing.T) {
 	for size, valid := range map[int]bool{0: true, 1: true, maxBlock: true, maxBlock + 1: false, -1: false, 1 << 32: false} {
 		params := Options{BlockSize: size}.Stage().Params
@@ -121,6 +166,7 @@ func FuzzDecode(f *testing.F) {
 	for _, kind := range codectest.Kinds {
 		f.Add(codectest.Encode(f, filter(), []uint32{900}, codectest.Sample(kind, 2000)))
 	}
+	f.Add([]byte(frameFromC))
 	f.Fuzz(func(t *testing.T, chunk []byte) { codectest.FuzzDecode(t, filter(), nil, chunk) })
 }
 

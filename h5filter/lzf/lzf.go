@@ -11,9 +11,11 @@
 package lzf
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"io"
+	"math"
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/internal/codec"
@@ -66,6 +68,9 @@ func setup(ds codec.Dataset, params []uint32) ([]uint32, error) {
 	stored[cdRevision] = cmp.Or(stored[cdRevision], revision)
 	stored[cdVersion] = cmp.Or(stored[cdVersion], version)
 	stored[cdChunkBytes] = uint32(ds.ChunkBytes)
+	if ds.ChunkBytes > math.MaxUint32 {
+		stored[cdChunkBytes] = 0 // unknown
+	}
 	return stored, nil
 }
 
@@ -92,7 +97,8 @@ func decode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 		guess = int(params[cdChunkBytes])
 	}
 	if guess > 0 && guess <= min(out.Limit(), lz77.MaxRatioLZF*len(src)) {
-		if dst, err := decodeInto(out, src, uint64(guess)); !errors.Is(err, io.ErrShortBuffer) {
+		dst, err := decodeInto(out, src, uint64(guess))
+		if !errors.Is(err, io.ErrShortBuffer) {
 			return dst, err
 		}
 	}
@@ -100,7 +106,24 @@ func decode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	src, size = withoutPadding(src, size, uint64(out.Expected()))
 	return decodeInto(out, src, size)
+}
+
+// withoutPadding takes zeros off the end of a stream of the given decoded size, if
+// that leaves the expected size. Each pair of them reads as a literal, which libhdf5
+// before version 2 drops, so h5py gives the data of such a chunk.
+func withoutPadding(src []byte, size, expected uint64) ([]byte, uint64) {
+	zeros := len(src) - len(bytes.TrimRight(src, "\x00"))
+	if expected == 0 || size <= expected || size-expected > uint64(zeros/2) {
+		return src, size
+	}
+	stream := src[:len(src)-2*int(size-expected)]
+	left, err := lz77.DecodedLenLZF(stream)
+	if err != nil || left != expected {
+		return src, size
+	}
+	return stream, expected
 }
 
 func decodeInto(out codec.Output, src []byte, size uint64) ([]byte, error) {

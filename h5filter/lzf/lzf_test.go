@@ -35,6 +35,30 @@ func TestStoredSizeIsOnlyAGuess(t *testing.T) {
 	}
 }
 
+func TestZerosAfterTheStream(t *testing.T) {
+	// The second stream itself ends in a pair of zeros.
+	for chunk, data := range map[string]string{fromC: string(fromCData), "\x01ab\x00\x00": "ab\x00"} {
+		padded := append([]byte(chunk), make([]byte, 8)...)
+		got, err := new(codec.Buffer).Decode(decode, padded, nil, codectest.Limit, len(data), nil)
+		if err != nil || string(got) != data {
+			t.Errorf("got %q, %v; want %q", got, err, data)
+		}
+	}
+}
+
+func TestZerosOfTheDataAreNoPadding(t *testing.T) {
+	got, err := new(codec.Buffer).Decode(decode, []byte("\x03ab\x00\x00"), nil, codectest.Limit, 3, nil)
+	if err != nil || string(got) != "ab\x00\x00" {
+		t.Errorf("got %q, %v; want all four bytes, for the caller to refuse", got, err)
+	}
+}
+
+func TestUserParams(t *testing.T) {
+	if got := filter().UserParams([]uint32{4, 261, 800}, true); len(got) != 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestShortestMatchAtTheEnd(t *testing.T) {
 	codectest.DecodesTo(t, filter(), nil, []byte("\x01ab\x20\x01"), []byte("ababa"))
 }
@@ -71,6 +95,7 @@ func TestSetup(t *testing.T) {
 		{800, []uint32{0, 262}, []uint32{4, 262, 800}},
 		{800, []uint32{4, 261, 800}, []uint32{4, 261, 800}},
 		{16, []uint32{32000, 4, 800, 9}, []uint32{32000, 4, 16, 9}},
+		{5 << 30, nil, []uint32{4, 261, 0}},
 		{0, nil, []uint32{4, 261, 0}},
 	} {
 		if got, err := filter().Setup(codec.Dataset{ChunkBytes: c.chunkBytes}, c.given); err != nil || !slices.Equal(got, c.want) {

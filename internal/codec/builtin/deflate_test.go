@@ -19,6 +19,14 @@ func TestDeflateReadsZlib(t *testing.T) {
 	codectest.DecodesTo(t, Deflate, nil, chunk, []byte("abcabcabcabc"))
 }
 
+// libhdf5's filter gives the data too.
+func TestDeflateIgnoresBytesAfterTheStream(t *testing.T) {
+	src := codectest.Sample(codectest.Text, 1000)
+	for _, tail := range [][]byte{{0}, make([]byte, 8), []byte("junk1234")} {
+		codectest.DecodesTo(t, Deflate, nil, append(codectest.Encode(t, Deflate, []uint32{4}, src), tail...), src)
+	}
+}
+
 func TestDeflateRefusesBadLevels(t *testing.T) {
 	for _, params := range [][]uint32{nil, {10}, {4, 4}} {
 		if _, err := new(codec.Buffer).Encode(Deflate.Encode, []byte("data"), params, 100); err == nil {
