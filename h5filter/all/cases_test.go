@@ -55,14 +55,14 @@ func TestBufferContract(t *testing.T) {
 func TestHalvedChunk(t *testing.T) {
 	eachCodec(t, func(t *testing.T, stage h5filter.Stage) {
 		file, _ := File(t, false)
-		spec := Spec{Shape: []int{4096}, Chunk: []int{4096}, Stages: []h5filter.Stage{stage}}
-		whole := spec.Create(t, file, "whole")
-		OK(t, h5io.Write(t.Context(), whole, sample{"smooth", 1, 4096, 4096, false}.data()))
-		stored, _ := ReadChunk(t, whole, 0)
-
-		// libhdf5 1.10.5 would remember the size of a chunk that this one replaced.
-		ds := spec.Create(t, file, "half")
+		ds := Spec{Shape: []int{4096}, Chunk: []int{4096}, Stages: []h5filter.Stage{stage}}.Create(t, file, "d")
+		OK(t, h5io.Write(t.Context(), ds, sample{"smooth", 1, 4096, 4096, false}.data()))
+		stored, _ := ReadChunk(t, ds, 0)
 		WriteChunk(t, ds, []int{0}, 0, stored[:len(stored)/2])
+
+		// While the dataset stays open, libhdf5 1.10.5 remembers the old chunk.
+		Must(t, "H5Dclose", ds)
+		ds = New(t, "H5Dopen2", file, "d", 0)
 		for _, opts := range paths {
 			_, err := h5io.ReadBytes(t.Context(), ds, opts...)
 			Fails(t, err, h5filter.ErrCorrupt, fmt.Sprint(stage.ID), "[0]")
