@@ -41,11 +41,7 @@ func plan(s bloscchunk.Settings, n, elemSize int) bloscchunk.Plan {
 		// One Zstandard frame costs less, and changes its tables between planes anyway.
 		Split: s.Codec != bloscchunk.Zstd,
 	}
-	target := s.BlockTarget(elemSize)
-	if s.Codec == bloscchunk.Zstd && s.Shuffle == bloscchunk.NoShuffle {
-		target = s.DeepBlock()
-	}
-	p.Block = p.EvenBlock(n, target)
+	p.Block = p.EvenBlock(n, p.BlockTarget())
 	return p
 }
 

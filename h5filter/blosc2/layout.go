@@ -30,8 +30,16 @@ func newLayout(params []uint32, n int) (layout, error) {
 	typeSize := int(min(max(param(params, paramTypeSize), 1), math.MaxInt32))
 	elemSize := bloscchunk.HeaderElemSize(typeSize)
 	l := layout{typeSize: typeSize, array: arrayOf(params, typeSize, n), length: n}
-	l.plan = bloscchunk.Plan{Format: bloscchunk.Blosc2, Settings: settings, ElemSize: elemSize, Split: splits(settings)}
-	target := l.blockTarget()
+	l.plan = bloscchunk.Plan{
+		Format:   bloscchunk.Blosc2,
+		Settings: settings,
+		ElemSize: elemSize,
+		Split:    settings.Shuffle == bloscchunk.ByteShuffle,
+	}
+	target := l.plan.BlockTarget()
+	if l.array.rank > 0 {
+		target = l.plan.ArrayBlockTarget()
+	}
 	if chosen := int(param(params, paramBlock)); chosen != 0 {
 		target = min(max(chosen, minBlock), maxBlock)
 	}
@@ -65,33 +73,6 @@ func arrayOf(params []uint32, typeSize, n int) array {
 	}
 	a.chunk = a.shape
 	return a
-}
-
-// splits reports whether each byte of an element gets a stream of its own.
-func splits(s bloscchunk.Settings) bool {
-	return s.Shuffle == bloscchunk.ByteShuffle
-}
-
-// splitStreams holds, by level, the KiB in the streams of the blocks that c-blosc2 splits.
-var splitStreams = [bloscchunk.MaxLevel + 1]int{32, 32, 32, 32, 64, 64, 64, 128, 256, 512}
-
-// blockTarget returns the greatest block size to use. Where the codec adapts to
-// each block, it is the C filter's, so that files are no larger than that one's.
-func (l *layout) blockTarget() int {
-	const maxSplitElement, maxSplitZstdLevel = 16, 5
-	p := l.plan
-	isArray := l.array.rank > 0
-	fast := p.Codec == bloscchunk.LZ4 || p.Codec == bloscchunk.BloscLZ
-	codecSplits := fast || p.Codec == bloscchunk.Zstd && p.Level <= maxSplitZstdLevel
-	// The C filter sizes an array's blocks as if they were shuffled.
-	sizedAsSplit := codecSplits && p.ElemSize <= maxSplitElement && (isArray || p.Split)
-	switch {
-	case isArray && sizedAsSplit:
-		return min(splitStreams[p.Level]<<10*p.ElemSize, 4<<20)
-	case fast || !isArray && p.Shuffle != bloscchunk.NoShuffle:
-		return p.BlockTarget(p.ElemSize)
-	}
-	return p.DeepBlock()
 }
 
 // setBlock sets the shape of the array's blocks.

@@ -22,6 +22,9 @@ const (
 	// so that noise costs little. Shorter matches than goodMatch occur by chance.
 	groupSize = 4
 	goodMatch = 7
+	// A long match often ends where one run meets the next. The search goes on from
+	// its last byte, and so finds where the same two runs met before.
+	longMatch = 16
 
 	// A stream that saves less than this part of its length is not worth decoding.
 	leastGain = 32
@@ -54,7 +57,7 @@ type encoder struct {
 	d      int // the length of the stream so far
 	anchor int // the first byte that no token covers
 	pos    int // where the next group starts
-	good   int // the end of the last good match
+	good   int // where the search went on after the last good match
 }
 
 var encoders = sync.Pool{New: func() any { return new(encoder) }}
@@ -136,6 +139,7 @@ func (e *encoder) search(src []byte) int {
 func (e *encoder) take(dst, src []byte, distance int) {
 	start, end := e.pos, e.pos+minMatch
 	end += lz77.CommonPrefix(src[end:len(src)-1], src[end-distance:])
+	start = max(start, e.anchor)
 	earliest := max(e.anchor, distance)
 	for start > earliest && src[start-1] == src[start-1-distance] {
 		start--
@@ -143,8 +147,11 @@ func (e *encoder) take(dst, src []byte, distance int) {
 	stream := appendLiterals(dst[:e.d], src[e.anchor:start])
 	stream = appendMatch(stream, end-start, distance)
 	e.d, e.anchor, e.pos = len(stream), end, end
+	if end-start >= longMatch {
+		e.pos--
+	}
 	if end-start >= goodMatch {
-		e.good = end
+		e.good = e.pos
 	}
 
 	// The search leaps over a match, so note its end for later ones.

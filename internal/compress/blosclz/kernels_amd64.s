@@ -130,40 +130,42 @@ literals:
 	SBBQ    $-1, SI
 	ADDQ    R12, SI
 	NEGQ    R10
-	MOVL    $0x00002000, DI
-	CMPQ    DI, R10
-	CMOVQGT R10, DI
-	DECL    DI
-	MOVQ    R11, R12
-	SUBQ    R8, R12
-	CMPQ    R12, $0x07
-	CMOVQGE R11, R9
-	SUBQ    $0x02, R12
-	MOVL    $0x00000007, R8
-	MOVQ    DI, R13
-	CMPQ    R8, R12
-	CMOVQGT R12, R8
-	SHLL    $0x05, R8
-	SHRL    $0x08, R13
-	ORL     R13, R8
-	MOVB    R8, (SI)
+	MOVL    $0x00002000, R12
+	CMPQ    R12, R10
+	CMOVQGT R10, R12
+	DECL    R12
+	MOVQ    R11, R13
+	SUBQ    R8, R13
+	MOVQ    R11, DI
+	LEAQ    -1(R11), R8
+	CMPQ    R13, $0x10
+	CMOVQLT R11, R8
+	CMPQ    R13, $0x07
+	CMOVQGE R8, R9
+	SUBQ    $0x02, R13
+	MOVL    $0x00000007, R14
+	MOVQ    R12, R15
+	CMPQ    R14, R13
+	CMOVQGT R13, R14
+	SHLL    $0x05, R14
+	SHRL    $0x08, R15
+	ORL     R15, R14
+	MOVB    R14, (SI)
 
 length:
-	CMPQ    R12, $0x00000106
+	CMPQ    R13, $0x00000106
 	JGE     long_length
-	SUBQ    $0x07, R12
-	MOVB    R12, 1(SI)
+	SUBQ    $0x07, R13
+	MOVB    R13, 1(SI)
 	SBBQ    $-2, SI
-	MOVB    DI, (SI)
-	LEAQ    -8192(R10), DI
-	ROLW    $0x08, DI
-	MOVW    DI, 1(SI)
+	MOVB    R12, (SI)
+	LEAQ    -8192(R10), R12
+	ROLW    $0x08, R12
+	MOVW    R12, 1(SI)
 	CMPQ    R10, $0x00002000
-	LEAQ    3(SI), DI
+	LEAQ    3(SI), R10
 	LEAQ    1(SI), SI
-	CMOVQCC DI, SI
-	MOVQ    R11, DI
-	MOVQ    R11, R8
+	CMOVQCC R10, SI
 
 	// Note the end of the match, unless it is too near the end of src to hash.
 	LEAQ  7(R11), R10
@@ -209,15 +211,16 @@ forward_byte:
 	JMP  forward_byte
 
 backward_byte:
-	TESTQ R13, R13
-	JEQ   extended
-	CMPQ  R8, DI
-	JEQ   extended
-	MOVB  -1(AX)(R8*1), R13
-	CMPB  R13, -1(R12)(R8*1)
-	JNE   extended
-	DECQ  R8
-	JMP   backward
+	CMPQ    R8, DI
+	CMOVQLT DI, R8
+	JLE     extended
+	TESTQ   R13, R13
+	JEQ     extended
+	MOVB    -1(AX)(R8*1), R13
+	CMPB    R13, -1(R12)(R8*1)
+	JNE     extended
+	DECQ    R8
+	JMP     backward
 
 full_token:
 	MOVB $0x1f, (SI)
@@ -229,7 +232,7 @@ full_token:
 long_length:
 	INCQ SI
 	MOVB $0xff, (SI)
-	SUBQ $0x000000ff, R12
+	SUBQ $0x000000ff, R13
 	JMP  length
 
 DATA periods<>+0(SB)/8, $0x0000000000000000

@@ -12,6 +12,7 @@ const (
 	multiplier = 0x9e3779b97f4a7c15 << unhashed % (1 << 64)
 	groupSize  = 4
 	goodMatch  = 7
+	longMatch  = 16
 	window     = 1 << 16
 )
 
@@ -47,8 +48,6 @@ func encodeKernel() {
 	e.extendBackward(earlier)
 	e.writeLiterals()
 	e.writeMatch()
-	MOVQ(e.end, e.anchor)
-	MOVQ(e.end, e.pos)
 
 	Comment("Note the end of the match, unless it is too near the end of src to hash.")
 	CMPQ(sum(e.end, nil, 7), e.last)
@@ -150,15 +149,17 @@ func (e *encoder) extendForward(earlier register) {
 	ADDQ(equal, e.end)
 }
 
-// extendBackward moves pos back over the literals that equal earlier's bytes.
+// extendBackward moves pos back over the literals that equal earlier's bytes. A pos
+// before the anchor moves up to it.
 func (e *encoder) extendBackward(earlier register) {
 	Label("backward")
 	from := sum(e.pos, e.back, 0)
 	CMPQ(from, U8(8))
 	JLT(e.aside("backward_byte", func() {
-		TESTQ(from, from)
-		JEQ(LabelRef("extended"))
 		CMPQ(e.pos, e.anchor)
+		CMOVQLT(e.anchor, e.pos)
+		JLE(LabelRef("extended"))
+		TESTQ(from, from)
 		JEQ(LabelRef("extended"))
 		b := GP8()
 		MOVB(at(e.src, e.pos, -1), b)
@@ -202,8 +203,18 @@ func (e *encoder) writeLiterals() {
 	ADDQ(count, e.out)
 }
 
-// writeMatch writes the match from pos up to end. It writes the optional bytes of
-// the token in any case, and moves past them only if they count.
+// moveOn sets where the search goes on after a match of that length.
+func (e *encoder) moveOn(length register) {
+	MOVQ(e.end, e.anchor)
+	LEAQ(at(e.end, nil, -1), e.pos)
+	CMPQ(length, U8(longMatch))
+	CMOVQLT(e.end, e.pos)
+	CMPQ(length, U8(goodMatch))
+	CMOVQGE(e.pos, e.good)
+}
+
+// writeMatch writes the match from pos up to end, and moves on. It writes the
+// optional bytes of the token in any case, and passes them only if they count.
 func (e *encoder) writeMatch() {
 	distance := e.back
 	NEGQ(distance)
@@ -212,8 +223,7 @@ func (e *encoder) writeMatch() {
 	DECL(near.As32())
 
 	code := difference(e.end, e.pos)
-	CMPQ(code, U8(goodMatch))
-	CMOVQGE(e.end, e.good)
+	e.moveOn(code)
 	SUBQ(U8(lengthBias), code)
 	control, high := constant(longCode), clone(near)
 	lower(control, code)
