@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/h5filter/h5go/h5filter"
+	"github.com/h5filter/h5go/h5filter/filtertest"
 	"github.com/h5filter/h5go/h5filter/h5io"
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/registry"
@@ -35,6 +36,39 @@ func sample[T float32 | float64]() []T {
 		values = append(values, T(random.NormFloat64()*math.Pow10(random.IntN(50)-25)))
 	}
 	return values
+}
+
+func TestKit(t *testing.T) {
+	for _, spec := range []string{"bitgroom,digits=3", "granularbitround,digits=3", "bitround,bits=9"} {
+		stage := stagesOf(t, spec)[0]
+		f, _ := h5filter.Lookup(stage.ID)
+		config := filtertest.Config{Params: stage.Params, Compare: keepsThreeDigits}
+		t.Run(spec, func(t *testing.T) { config.Run(t, f) })
+	}
+}
+
+// keepsThreeDigits allows half a unit in the third digit. Subnormal values have
+// fewer digits to keep, and NaN and the infinities must not change.
+func keepsThreeDigits(ds h5filter.DatasetInfo, want, got []byte) error {
+	size := ds.Type.Size
+	number := func(data []byte) (value, smallestNormal float64) {
+		if size == 4 {
+			return float64(math.Float32frombits(binary.LittleEndian.Uint32(data))), 0x1p-126
+		}
+		return math.Float64frombits(binary.LittleEndian.Uint64(data)), 0x1p-1022
+	}
+	for at := 0; at < len(want); at += size {
+		if slices.Equal(want[at:at+size], got[at:at+size]) {
+			continue
+		}
+		before, smallestNormal := number(want[at:])
+		after, _ := number(got[at:])
+		near := math.Abs(after-before) <= max(math.Abs(before), 4*smallestNormal)/200
+		if !near || math.IsInf(before, 0) {
+			return fmt.Errorf("%v became %v", before, after)
+		}
+	}
+	return nil
 }
 
 // A trial is a dataset under /plain, and its rounded twin of the same name.

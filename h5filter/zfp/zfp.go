@@ -11,10 +11,12 @@
 //
 // In the lossy modes:
 //
-//   - A chunk that holds NaN or an infinity is refused.
+//   - A chunk that holds NaN or an infinity is refused. An optional stage leaves
+//     it unfiltered, and so exact.
 //   - The values of a block share one exponent. A huge value, such as netCDF's
 //     fill value of 9.97e36, turns the rest of its block into zeros or noise,
 //     whatever the accuracy. The fill value also pads chunks at a dataset's edge.
+//   - Writing part of a chunk codes all of it again, which adds to the error.
 //   - Integers are coded as signed, and should be below 2^30, or 2^62, in
 //     magnitude. An error can carry a value past the end of its type's range.
 //
@@ -197,7 +199,7 @@ func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 	}
 	chunk, err := zfpstream.Encode(out, src, header)
 	if errors.Is(err, zfpstream.ErrNotFinite) {
-		return nil, codec.Unsupportedf("%w, in the data or as the fill value; the reversible mode can", err)
+		return nil, codec.Unsupportedf("%w: %w, in the data or as the fill value; the reversible mode can", codec.ErrDecline, err)
 	}
 	return chunk, err
 }

@@ -30,9 +30,22 @@ func stored(t testing.TB, spec string, e element, chunk ...int) []uint32 {
 
 func TestKit(t *testing.T) {
 	f, _ := h5filter.Lookup(ID)
-	for _, spec := range []string{"zfp"} {
-		t.Run(spec, func(t *testing.T) { filtertest.Run(t, f, stagesOf(t, spec)[0].Params...) })
+	t.Run("reversible", func(t *testing.T) { filtertest.Run(t, f, Options{}.Stage().Params...) })
+	if testing.Short() {
+		return
 	}
+
+	// The kit's own data is not for an absolute bound: its noise has floats of every size.
+	wave := make([]float64, 2*6*10*11)
+	narrow := make([]float32, len(wave))
+	for i := range wave {
+		wave[i] = 280 + 20*math.Sin(float64(i)/9)
+		narrow[i] = float32(wave[i])
+	}
+	samples := []filtertest.Sample{filtertest.NewSample([]int{6, 10, 11}, wave), filtertest.NewSample([]int{30, 22}, narrow)}
+	bounded := filtertest.Config{Params: Options{Accuracy: 0.01}.Stage().Params, MaxError: 0.01, AllowDrift: true, Samples: samples}
+	t.Run("accuracy", func(t *testing.T) { bounded.Run(t, f) })
+	t.Run("rate", func(t *testing.T) { filtertest.Run(t, f, Options{Rate: 8}.Stage().Params...) })
 }
 
 // hdf5plugin 6 stored these.
@@ -139,6 +152,23 @@ func TestLossyModesRefuseNaNAndInfinity(t *testing.T) {
 			}
 			h5test.OK(t, h5io.Write(t.Context(), ds, []float32{1, 2, 3, 4, 5}, opts...))
 		}
+	}
+}
+
+func TestOptionalStageKeepsNaN(t *testing.T) {
+	file, _ := h5test.File(t, false)
+	layout := h5io.Layout{Shape: []int{8}, Chunk: []int{4}, Stages: stagesOf(t, "zfp,accuracy=0.001,optional")}
+	ds, err := h5io.CreateDataset[float64](file, "d", layout)
+	h5test.OK(t, err)
+	defer ds.Close()
+	values := []float64{1, 1, 1, 1, 0.1, math.NaN(), 0.3, 0.4}
+	var report h5io.Report
+	h5test.OK(t, h5io.Write(t.Context(), ds, values, h5io.WithReport(&report)))
+	got, err := h5io.ReadBytes(t.Context(), ds)
+	h5test.OK(t, err)
+	h5test.Equal(t, got, float64s.encode(values))
+	if report.Unfiltered != 1 {
+		t.Errorf("%d chunks are unfiltered, want 1", report.Unfiltered)
 	}
 }
 
