@@ -76,15 +76,7 @@ func (s *Scope) ReadChunks(ds ID, offsets []uint64, c *Chunks, first, limit int)
 // StoredSize returns the size of a chunk in the file, or 0 if it was never written.
 // If the chunk is in libhdf5's cache, the filters run and it is stored first.
 func (s *Scope) StoredSize(ds ID, offset []uint64) uint64 {
-	if s.err != nil {
-		return 0
-	}
-	size := C.h5f_stored_size(C.hid_t(ds), (*C.hsize_t)(&offset[0]))
-	if size < 0 {
-		s.failInLibrary()
-		return 0
-	}
-	return uint64(size)
+	return s.count(func() C.int64_t { return C.h5f_stored_size(C.hid_t(ds), (*C.hsize_t)(&offset[0])) })
 }
 
 // LookUpUnwritten has libhdf5 look up a chunk that was never written, even if its

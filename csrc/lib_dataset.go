@@ -5,6 +5,24 @@ package csrc
 
 static herr_t make_collective(hid_t list) { return h5f_lib.H5Pset_dxpl_mpio(list, H5F_MPIO_COLLECTIVE); }
 
+static herr_t hold_metadata(hid_t ds) {
+    hbool_t held;
+    if (h5f_H5Oare_mdc_flushes_disabled(ds, &held) < 0) return -1;
+    return held ? 0 : h5f_H5Odisable_mdc_flushes(ds);
+}
+
+static int64_t rows_of(hid_t space) {
+    hsize_t dims[H5S_MAX_RANK];
+    return h5f_H5Sget_simple_extent_dims(space, dims, NULL) < 1 ? -1 : (int64_t)dims[0];
+}
+
+static herr_t set_rows(hid_t ds, hid_t space, hsize_t rows) {
+    hsize_t dims[H5S_MAX_RANK];
+    if (h5f_H5Sget_simple_extent_dims(space, dims, NULL) < 1) return -1;
+    dims[0] = rows;
+    return h5f_H5Dset_extent(ds, dims);
+}
+
 // Typed pointers, so that cgo does not search the caller's data for Go pointers.
 static herr_t read_bytes(hid_t ds, hid_t type, hid_t memory, hid_t file, unsigned char *data) {
     return h5f_H5Dread(ds, type, memory, file, H5P_DEFAULT, data);
@@ -58,11 +76,19 @@ func (s *Scope) FlushDataset(ds ID) {
 // flush, for as long as it is open. Otherwise libhdf5 writes parts of them whenever
 // its cache is full.
 func (s *Scope) HoldMetadata(ds ID) {
-	var held C.hbool_t
-	s.call(func() C.int { return C.h5f_H5Oare_mdc_flushes_disabled(C.hid_t(ds), &held) })
-	if !held {
-		s.call(func() C.int { return C.h5f_H5Odisable_mdc_flushes(C.hid_t(ds)) })
-	}
+	s.call(func() C.int { return C.hold_metadata(C.hid_t(ds)) })
+}
+
+// Rows returns the length of a dataset's first dimension.
+func (s *Scope) Rows(ds ID) int {
+	space := C.hid_t(s.SpaceOf(ds))
+	return int(s.count(func() C.int64_t { return C.rows_of(space) }))
+}
+
+// SetRows changes the length of a dataset's first dimension.
+func (s *Scope) SetRows(ds ID, rows int) {
+	space := C.hid_t(s.SpaceOf(ds))
+	s.call(func() C.int { return C.set_rows(C.hid_t(ds), space, C.hsize_t(rows)) })
 }
 
 // Refresh has a SWMR reader load a dataset's header and index again.

@@ -13,6 +13,11 @@ static herr_t object_info(hid_t object, h5f_object_info *info) {
     return (h5f_lib.H5Oget_info3 ? h5f_lib.H5Oget_info3 : h5f_lib.H5Oget_info2)(object, info, H5O_INFO_BASIC);
 }
 
+static int64_t file_size(hid_t file) {
+    hsize_t size;
+    return h5f_H5Fget_filesize(file, &size) < 0 ? -1 : (int64_t)size;
+}
+
 static int descriptor(hid_t file) {
     void *handle = NULL;
     return h5f_H5Fget_vfd_handle(file, H5P_DEFAULT, &handle) < 0 ? -1 : *(int *)handle;
@@ -110,9 +115,7 @@ func (s *Scope) FileName(object ID) string {
 
 // FileSize returns a file's size, with the space that libhdf5 has yet to write.
 func (s *Scope) FileSize(file ID) uint64 {
-	var size C.hsize_t
-	s.call(func() C.int { return C.h5f_H5Fget_filesize(C.hid_t(file), &size) })
-	return uint64(size)
+	return s.count(func() C.int64_t { return C.file_size(C.hid_t(file)) })
 }
 
 // AccessOf returns how a file is open.

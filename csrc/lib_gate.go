@@ -7,6 +7,7 @@ import (
 	"errors"
 	"runtime"
 	"runtime/cgo"
+	"slices"
 	"sync"
 	"syscall"
 )
@@ -140,9 +141,44 @@ func (s *Scope) Exclusive(fn func()) {
 	if s.err != nil {
 		return
 	}
-	handle := cgo.NewHandle(fn)
-	defer handle.Delete()
-	s.check(C.h5f_exclusive_go(C.uintptr_t(handle)))
+	ticket := waiting.add(fn)
+	defer waiting.remove(ticket)
+	s.check(C.h5f_exclusive_go(C.uintptr_t(ticket)))
+}
+
+// A workTable holds the functions that Exclusive is running, so that C needs only a
+// number for each. Unlike a cgo.Handle, that costs no allocation for each chunk.
+type workTable struct {
+	mu    sync.Mutex
+	works []func() // nil where a place is free
+}
+
+var waiting workTable
+
+func (t *workTable) add(fn func()) (ticket int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	ticket = slices.IndexFunc(t.works, func(work func()) bool { return work == nil })
+	if ticket < 0 {
+		ticket = len(t.works)
+		t.works = append(t.works, nil)
+	}
+	t.works[ticket] = fn
+	return ticket
+}
+
+func (t *workTable) remove(ticket int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.works[ticket] = nil
+}
+
+//export h5fGoLocked
+func h5fGoLocked(ticket C.uintptr_t) {
+	waiting.mu.Lock()
+	work := waiting.works[ticket]
+	waiting.mu.Unlock()
+	work()
 }
 
 // Epoch changes when H5close ends every id. libhdf5 hands the same numbers out

@@ -29,7 +29,7 @@ H5F_PRIVATE h5f_frame *h5f_current(void);
 
 /* Calls work(data) while holding libhdf5's own lock. */
 H5F_PRIVATE int h5f_exclusive(void (*work)(void *), void *data);
-H5F_PRIVATE int h5f_exclusive_go(uintptr_t handle);
+H5F_PRIVATE int h5f_exclusive_go(uintptr_t ticket);
 
 /* Puts text on libhdf5's error stack. */
 H5F_PRIVATE void h5f_push_error(const char *text);

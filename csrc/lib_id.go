@@ -45,6 +45,19 @@ func (s *Scope) open(f func() C.hid_t) ID {
 	return id
 }
 
+// count makes a call that returns a size, or -1 if it fails.
+func (s *Scope) count(f func() C.int64_t) uint64 {
+	if s.err != nil {
+		return 0
+	}
+	n := f()
+	if n < 0 {
+		s.failInLibrary()
+		return 0
+	}
+	return uint64(n)
+}
+
 // Keep lets id outlive the Scope, unless the Scope or a filter in it has failed.
 func (s *Scope) Keep(id ID) ID {
 	if s.err != nil || s.frame.failure != 0 {

@@ -16,6 +16,7 @@ import (
 // A span is a box of the caller's elements on their way into a dataset.
 type span struct {
 	window
+	tiles grid.Tiling
 	// shape is the dataset's before the span is stored.
 	shape []int
 	// bareEnd says that the chunks which the span leaves open at its end skip the filters.

@@ -63,8 +63,8 @@ type sizeCheck struct {
 	wrong  []hdf.SizedChunk
 }
 
-func newLengthChecker(p *plan) *lengthChecker {
-	return &lengthChecker{target: &p.target, ctx: p.ctx, config: p.engine, memo: &p.memo}
+func (t *target) newLengthChecker(ctx context.Context, config engine.Config) *lengthChecker {
+	return &lengthChecker{target: t, ctx: ctx, config: config, memo: &t.memo}
 }
 
 // check returns an error if libhdf5 would meet a chunk of the wrong length in a box.

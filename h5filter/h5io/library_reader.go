@@ -19,7 +19,7 @@ type libraryReader struct {
 }
 
 func newLibraryReader(p *plan) *libraryReader {
-	return &libraryReader{plan: p, lengths: newLengthChecker(p)}
+	return &libraryReader{plan: p, lengths: p.newLengthChecker(p.ctx, p.engine)}
 }
 
 func (r *libraryReader) read(data []byte) error {

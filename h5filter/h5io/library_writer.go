@@ -25,7 +25,7 @@ type libraryWriter struct {
 }
 
 func newLibraryWriter(p *plan) *libraryWriter {
-	return &libraryWriter{plan: p, lengths: newLengthChecker(p)}
+	return &libraryWriter{plan: p, lengths: p.newLengthChecker(p.ctx, p.engine)}
 }
 
 // write writes a span within the dataset's present shape.

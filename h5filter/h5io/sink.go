@@ -25,19 +25,9 @@ type sink interface {
 // A storedFunc hears that a slab is in the file.
 type storedFunc func(slab *span) error
 
-// resize changes the length of the dataset's first dimension.
-func (t *target) resize(s *csrc.Scope, rows int) {
-	shape, _ := s.Extent(s.SpaceOf(t.id))
-	if s.Err() == nil && shape[0] != rows {
-		shape[0] = rows
-		s.SetExtent(t.id, shape)
-	}
-}
-
 // checkRows fails the Scope unless the dataset has that length.
 func (t *target) checkRows(s *csrc.Scope, rows int) {
-	shape, _ := s.Extent(s.SpaceOf(t.id))
-	if s.Err() == nil && shape[0] != rows {
+	if s.Rows(t.id) != rows && s.Err() == nil {
 		s.Fail(fmt.Errorf("something else has changed the dataset's length from %d", rows))
 	}
 }
@@ -48,38 +38,35 @@ func (t *target) grow(s *csrc.Scope, from, to int, store func()) (undone bool) {
 	if s.Err() != nil {
 		return false
 	}
-	t.resize(s, to)
+	s.SetRows(t.id, to)
 	store()
 	if s.Err() == nil {
 		return false
 	}
-	if err := s.Despite(func() { t.resize(s, from) }); err != nil {
+	if err := s.Despite(func() { s.SetRows(t.id, from) }); err != nil {
 		s.AddFailure(fmt.Errorf("and the rows from %d on could not be taken back: %w", from, err))
 	}
 	return true
 }
 
-// putRows returns the putFunc that takes the dataset from one length to another.
-func (p *plan) putRows(from, to int) putFunc {
-	return func(s *csrc.Scope, chunks []writes.Chunk) (stored int, replaced bool) {
-		p.checkRows(s, from)
-		// The chunks of an open layer go first. If one of them fails, or has
-		// been changed, there are no rows to take back.
-		open := slices.IndexFunc(chunks, func(c writes.Chunk) bool { return c.Offset[0] >= uint64(from) })
-		if open < 0 {
-			open = len(chunks)
-		}
-		stored, replaced = p.chunks.Write(s, chunks[:open])
-		if stored < open {
-			return stored, replaced
-		}
-		undone := p.grow(s, from, to, func() {
-			more, ahead := p.chunks.Write(s, chunks[open:])
-			stored += more
-			replaced = replaced || ahead && !p.info.AllocatesAhead
-		})
-		return stored, replaced || undone
+// putRows stores chunks that take the dataset from one length to another, as a putFunc does.
+func (p *plan) putRows(s *csrc.Scope, chunks []writes.Chunk, from, to int) (stored int, replaced bool) {
+	p.checkRows(s, from)
+	// The chunks of an open layer go first. If one of them fails, or has been
+	// changed, there are no rows to take back.
+	open := slices.IndexFunc(chunks, func(c writes.Chunk) bool { return c.Offset[0] >= uint64(from) })
+	if open < 0 {
+		open = len(chunks)
 	}
+	stored, replaced = p.chunks.Write(s, chunks[:open])
+	if stored < open {
+		return stored, replaced
+	}
+	undone := p.grow(s, from, to, func() {
+		more, _ := p.chunks.Write(s, chunks[open:]) // what these replace, no flush has covered
+		stored += more
+	})
+	return stored, replaced || undone
 }
 
 // A directSink has workers encode slabs.
@@ -87,6 +74,15 @@ type directSink struct {
 	*writer
 	stored storedFunc
 	jobs   []*writeJob // the encoded part of the oldest slab
+}
+
+func newDirectSink(p *plan, stored storedFunc) *directSink {
+	d := &directSink{writer: newWriter(p, true), stored: stored}
+	d.put = func(s *csrc.Scope, chunks []writes.Chunk) (int, bool) {
+		slab := d.jobs[0].span
+		return p.putRows(s, chunks, slab.shape[0], slab.end())
+	}
+	return d
 }
 
 func (d *directSink) submit(slab *span) error {
@@ -105,7 +101,7 @@ func (d *directSink) finish(job *writeJob, err error) error {
 		return nil
 	}
 	slab := job.span
-	err = d.store(d.jobs, d.putRows(slab.shape[0], slab.end()))
+	err = d.store(d.jobs...)
 	for _, job := range d.jobs {
 		job.release()
 	}

@@ -57,7 +57,7 @@ func (s *stream) start(p *plan, ds h5filter.Handle) error {
 			return err
 		}
 		if p.meter.Direct {
-			s.sink = &directSink{writer: newWriter(p, true), stored: s.stored}
+			s.sink = newDirectSink(p, s.stored)
 		} else {
 			s.sink = &librarySink{libraryWriter: newLibraryWriter(p), stored: s.stored}
 		}

@@ -49,10 +49,14 @@ func (s *stream) measure(box grid.Box) (figures Report, sum uint64, err error) {
 // prepareTail is the last look at a slab before it goes to the sink.
 func (s *stream) prepareTail(slab *span, mayGoOn bool) error {
 	length := slab.shape[0]
+	slab.bareEnd = false
+	if length%s.info.Chunk[0] == 0 {
+		return nil
+	}
 	layer := s.layerBox(length)
 	sameLayer := slab.end() < layer.Start[0]+s.info.Chunk[0]
 	bareBytes := int64(s.tiles(layer).Len()) * int64(s.chunkBytes)
-	slab.bareEnd = mayGoOn && sameLayer && s.tail.live && layer.Count[0] > 0 && 2*s.tail.discarded >= bareBytes
+	slab.bareEnd = mayGoOn && sameLayer && s.tail.live && 2*s.tail.discarded >= bareBytes
 
 	kept := length - slab.box.Start[0]
 	if kept == 0 {
@@ -72,10 +76,10 @@ func (s *stream) noteTail(slab *span) error {
 	s.meter.uncountStored(s.tail.counted)
 	earlier := s.tail
 	s.tail = tail{rows: earlier.rows[:0]}
-	layer := s.layerBox(slab.end())
-	if layer.Count[0] == 0 || len(s.info.Filters) == 0 {
+	if slab.end()%s.info.Chunk[0] == 0 || len(s.info.Filters) == 0 {
 		return nil
 	}
+	layer := s.layerBox(slab.end())
 
 	if s.meter.Direct && pipeline.Skippable(s.info.Filters) {
 		err := s.do(func(scope *csrc.Scope) { s.tail.live = scope.AccessOf(scope.FileOf(s.id)).SWMR })

@@ -16,7 +16,16 @@ type writer struct {
 	pool *engine.Pool[*writeJob]
 	// skipped is the first failure of an optional filter, which does not stop a write.
 	skipped error
+
+	// step has put store what is pending, and takes that off the list.
+	step    *writes.Step
+	put     putFunc
+	pending []writes.Chunk
+	list    []writes.Chunk // the memory behind pending
 }
+
+// A putFunc stores chunks as writes.ChunkWriter.Write does.
+type putFunc func(s *csrc.Scope, chunks []writes.Chunk) (stored int, replaced bool)
 
 // A jobFunc gets a job that a worker has finished, and the error of that work.
 type jobFunc = func(job *writeJob, err error) error
@@ -24,7 +33,13 @@ type jobFunc = func(job *writeJob, err error) error
 func newWriter(p *plan, eager bool) *writer {
 	config := p.engine
 	config.Eager = eager
-	return &writer{plan: p, pool: engine.New(p.ctx, config, encoder{p}.encodeJob)}
+	w := &writer{plan: p, pool: engine.New(p.ctx, config, encoder{p}.encodeJob), put: p.chunks.Write}
+	w.step = p.owner.NewStep(p.id, func(s *csrc.Scope) bool {
+		stored, replaced := w.put(s, w.pending)
+		w.pending = w.pending[stored:]
+		return replaced
+	})
+	return w
 }
 
 // writeDirect writes a span within the dataset's present shape.
@@ -43,7 +58,7 @@ func writeDirect(p *plan, whole *span) error {
 		if err != nil {
 			return w.fail(nil, err)
 		}
-		if err := w.store([]*writeJob{job}, w.chunks.Write); err != nil {
+		if err := w.store(job); err != nil {
 			return err
 		}
 		return w.advance(job.elements)
@@ -62,7 +77,8 @@ func (w *writer) submit(sp *span, held int, finish jobFunc) error {
 	readFirst := func(tile *grid.Tile) bool {
 		return tile.Whole.Start[0] < sp.shape[0] && !tile.Covered(w.info.MaxShape)
 	}
-	tiles, length := w.tiles(sp.box), w.batchLen()
+	sp.tiles = grid.Tiling{Region: sp.box, Shape: w.info.Chunk}
+	tiles, length := &sp.tiles, w.batchLen()
 	const workersBuffers = 2
 	cost := length*(w.chunkBytes+held) + workersBuffers*w.chunkBytes
 	for first := 0; first < tiles.Len(); first += length {
@@ -82,28 +98,22 @@ func (w *writer) submit(sp *span, held int, finish jobFunc) error {
 	return nil
 }
 
-// A putFunc stores chunks as writes.ChunkWriter.Write does.
-type putFunc func(s *csrc.Scope, chunks []writes.Chunk) (stored int, replaced bool)
-
-// store has put store the chunks of some jobs, in one step if it can. A chunk that
-// someone else has changed since it was read is read and encoded again, so that
-// their elements are not lost.
-func (w *writer) store(jobs []*writeJob, put putFunc) error {
-	for done := 0; ; {
-		var chunks []writes.Chunk
+// store stores the chunks of some jobs, in one step if it can. A chunk that someone
+// else has changed since it was read is read and encoded again, so that their
+// elements are not lost.
+func (w *writer) store(jobs ...*writeJob) error {
+	done := 0
+	for {
+		w.list = w.list[:0]
 		for _, job := range jobs {
 			for i := range job.count {
-				chunks = append(chunks, job.chunk(i))
+				w.list = append(w.list, job.chunk(i))
 			}
 		}
-		err := w.do(func(s *csrc.Scope) {
-			left := chunks[done:]
-			w.owner.Store(s, w.id, w.chunks.Need(left), func() bool {
-				stored, replaced := put(s, left)
-				done += stored
-				return replaced
-			})
-		})
+		w.pending = w.list[done:]
+		err := w.do(func(s *csrc.Scope) { w.step.Run(s, w.chunks.Need(w.pending)) })
+		done = len(w.list) - len(w.pending)
+
 		job, i := locate(jobs, done)
 		switch {
 		case job == nil:

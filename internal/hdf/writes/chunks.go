@@ -26,14 +26,14 @@ type Old struct {
 }
 
 // A ChunkWriter stores the chunks of a filtered dataset, around the faults of
-// H5Dwrite_chunk. Its methods must run within File.Store.
+// H5Dwrite_chunk. Its methods must run within a Step.
 type ChunkWriter struct {
 	file       *File
 	ds         csrc.ID
 	info       *hdf.Dataset
 	chunkBytes int
 	// probe is the offset of a chunk, not the first, that is safe to look up.
-	probe []uint64
+	probe, origin []uint64
 	// single says that the dataset can never have a second chunk. What libhdf5
 	// remembers of a new chunk is then undefined.
 	single bool
@@ -57,7 +57,7 @@ func (f *File) NewChunkWriter(s *csrc.Scope, ds csrc.ID, info *hdf.Dataset, chun
 	d = max(d, 0)
 	probe := make([]uint64, len(info.Chunk))
 	probe[d] = uint64(info.Chunk[d])
-	return &ChunkWriter{file: f, ds: ds, info: info, chunkBytes: chunkBytes, probe: probe, single: single}
+	return &ChunkWriter{file: f, ds: ds, info: info, chunkBytes: chunkBytes, probe: probe, origin: make([]uint64, len(probe)), single: single}
 }
 
 // longerThanChunk returns the first dimension of shape that is longer than a chunk, or -1.
@@ -195,12 +195,11 @@ func (w *ChunkWriter) forget(s *csrc.Scope) {
 // lookUpAnother has libhdf5 look up any chunk but the one at offset. One that is in
 // the chunk cache must be read: asking for its size would make no lookup.
 func (w *ChunkWriter) lookUpAnother(s *csrc.Scope, offset []uint64) {
-	other := make([]uint64, len(offset))
+	other := w.origin
 	outside := false
 	if slices.Equal(offset, other) {
 		other = w.probe
-		shape, _ := s.Extent(s.SpaceOf(w.ds))
-		outside = s.Err() == nil && !w.probeInside(shape)
+		outside = !w.probeInside(s)
 	}
 	size := s.StoredSize(w.ds, other)
 	switch {
@@ -212,7 +211,11 @@ func (w *ChunkWriter) lookUpAnother(s *csrc.Scope, offset []uint64) {
 	}
 }
 
-func (w *ChunkWriter) probeInside(shape []int) bool {
+func (w *ChunkWriter) probeInside(s *csrc.Scope) bool {
+	shape, _ := s.Extent(s.SpaceOf(w.ds))
+	if s.Err() != nil {
+		return false
+	}
 	for d, offset := range w.probe {
 		if offset >= uint64(shape[d]) {
 			return false

@@ -121,26 +121,53 @@ type Need struct {
 	Gap int64
 }
 
-// Store runs write, which stores elements of a dataset, as one step that no other
-// goroutine sees half done. write reports whether it replaced a stored chunk, also
-// when it fails. It runs below C frames, so it must not call a user's code.
-func (f *File) Store(s *csrc.Scope, ds csrc.ID, need Need, write func() (replaced bool)) {
-	if f.collective {
-		write()
+// A Step stores elements of a dataset in such a way that no other goroutine sees
+// it half done. It may be run many times, by one goroutine at a time.
+type Step struct {
+	file  *File
+	ds    csrc.ID
+	write func(s *csrc.Scope) (replaced bool)
+
+	// These belong to the run at hand. locked is bound once, to spare each run an allocation.
+	scope  *csrc.Scope
+	need   Need
+	locked func()
+}
+
+// NewStep returns the Step that write makes. write reports whether it replaced a stored
+// chunk, also when it fails. It runs below C frames, so it must not call a user's code.
+func (f *File) NewStep(ds csrc.ID, write func(s *csrc.Scope) (replaced bool)) *Step {
+	step := &Step{file: f, ds: ds, write: write}
+	step.locked = step.runLocked
+	return step
+}
+
+// Run makes the step, or fails the Scope if the file has no room for what it needs.
+func (st *Step) Run(s *csrc.Scope, need Need) {
+	if st.file.collective {
+		st.write(s)
 		return
 	}
-	s.Exclusive(func() {
-		f.step(s, ds, need, func() bool {
-			if f.protected {
-				s.HoldMetadata(ds)
-			}
-			return write()
-		})
+	st.scope, st.need = s, need
+	s.Exclusive(st.locked)
+}
+
+func (st *Step) runLocked() {
+	st.file.step(st.scope, st.ds, st.need, func() bool {
+		if st.file.protected {
+			st.scope.HoldMetadata(st.ds)
+		}
+		return st.write(st.scope)
 	})
 }
 
+// Store runs a Step once.
+func (f *File) Store(s *csrc.Scope, ds csrc.ID, need Need, write func() (replaced bool)) {
+	f.NewStep(ds, func(*csrc.Scope) bool { return write() }).Run(s, need)
+}
+
 // Change runs change, which adds about that many bytes of groups, datasets, links
-// or attributes to the file that holds object, as one step like Store's.
+// or attributes to the file that holds object, as one step.
 func (f *File) Change(s *csrc.Scope, object csrc.ID, bytes int64, change func()) {
 	if f.collective {
 		change()
