@@ -7,10 +7,10 @@ package csrc
 import "C"
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -71,7 +71,7 @@ func bindOnce(fillTable func() error) (*Library, error) {
 
 // Before reports whether the library is older than the given version.
 func (l *Library) Before(major, minor, release int) bool {
-	return slices.Compare(l.Version[:], []int{major, minor, release}) < 0
+	return cmp.Or(l.Version[0]-major, l.Version[1]-minor, l.Version[2]-release) < 0
 }
 
 // Library returns the libhdf5 in use.

@@ -72,6 +72,10 @@ func (s *Scope) FlushDataset(ds ID) {
 	s.call(func() C.int { return C.h5f_H5Dflush(C.hid_t(ds)) })
 }
 
+// StoreCachedChunks is like FlushDataset, but leaves the changed header and index in
+// memory. The dataset must have a chunk. Asking for the first one's record does it.
+func (s *Scope) StoreCachedChunks(ds ID) { s.ChunkRecord(ds, 0, 0) }
+
 // HoldMetadata keeps a dataset's changed header and index in memory until the next
 // flush, for as long as it is open. Otherwise libhdf5 writes parts of them whenever
 // its cache is full.

@@ -105,8 +105,8 @@ func (s *Scope) Despite(fn func()) error {
 
 // IsSystemFailure reports whether err goes back to a failed system call.
 func IsSystemFailure(err error) bool {
-	var errno syscall.Errno
-	return errors.As(err, &errno)
+	errno, _ := errors.AsType[syscall.Errno](err)
+	return errno != 0
 }
 
 // TakeFilterError returns and forgets the first error of a filter that has run

@@ -40,10 +40,14 @@ func (d decoder) decode(w *engine.Worker, tile *grid.Tile, stored []byte, mask u
 	shuffled := d.pipe.Shuffles(mask, d.elements.fileSize)
 	var chunk []byte
 	var err error
-	if shuffled {
+	switch {
+	case shuffled:
 		chunk, err = w.Runner.Decode(d.pipe, stored, mask, 1, nil)
-	} else {
+	case tile.Full():
 		chunk, err = w.Runner.Decode(d.pipe, stored, mask, 0, d.inPlace(tile, dst))
+	default:
+		from, to := tile.Whole.Span(tile.Part)
+		chunk, err = w.Runner.DecodePart(d.pipe, stored, mask, from*d.elements.fileSize, to*d.elements.fileSize)
 	}
 	if errors.Is(err, h5filter.ErrCorrupt) && d.neededBytes(tile) < d.chunkBytes {
 		shuffled = false
@@ -63,7 +67,7 @@ func (d decoder) decode(w *engine.Worker, tile *grid.Tile, stored []byte, mask u
 // inPlace returns the part of dst that is just the whole chunk, or nil.
 func (d decoder) inPlace(tile *grid.Tile, dst window) []byte {
 	at, contiguous := dst.box.Run(tile.Part)
-	if !contiguous || !tile.Full() || d.elements.converts {
+	if !contiguous || d.elements.converts {
 		return nil
 	}
 	return dst.data[at*d.elements.size:][:d.chunkBytes]

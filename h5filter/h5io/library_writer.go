@@ -106,7 +106,7 @@ func (w *libraryWriter) need(s *csrc.Scope, box grid.Box) writes.Need {
 		const worstGrowth = 16 // a filter may add about this part to noise
 		bytes += bytes / worstGrowth
 	}
-	return writes.Need{Bytes: bytes, Chunks: chunks, Cached: true}
+	return writes.Need{Bytes: bytes, Chunks: chunks, Cached: w.op != opAppend}
 }
 
 // put is H5Dwrite of a box of a span.

@@ -133,7 +133,7 @@ func (l *librarySink) submit(slab *span) error {
 	filtered := len(l.info.Filters) > 0
 	err := l.step(slab, slab.box, func(s *csrc.Scope) bool {
 		l.checkRows(s, from)
-		undone := l.grow(s, from, slab.end(), func() { l.putSlab(s, slab, filtered) })
+		undone := l.grow(s, from, slab.end(), func() { l.putSlab(s, slab) })
 		return undone || filtered && from%l.info.Chunk[0] != 0
 	})
 	if err == nil {
@@ -145,16 +145,14 @@ func (l *librarySink) submit(slab *span) error {
 	return l.stored(slab)
 }
 
-func (l *librarySink) putSlab(s *csrc.Scope, slab *span, filtered bool) {
+func (l *librarySink) putSlab(s *csrc.Scope, slab *span) {
 	pieces := l.pieces(slab.box, pieceBytes)
 	var tile grid.Tile
 	for i := range pieces.Len() {
 		pieces.At(i, &tile)
 		l.put(s, slab, tile.Part)
-		if filtered { // the rows count as stored only once the filters have run
-			l.countStored(s, tile.Part, nil)
-		}
 	}
+	s.StoreCachedChunks(l.id) // the rows count only once they are in the file
 }
 
 func (l *librarySink) drain() error { return nil }

@@ -161,7 +161,7 @@ func (t *target) checkStored(chunk StoredChunk, shape []int) (readyChunk, error)
 // replaced a stored chunk.
 func (t *target) putReady(s *csrc.Scope, owner *writes.File, ready []readyChunk, within func(put func() bool) bool) {
 	var chunks []writes.Chunk
-	need := writes.Need{Chunks: len(ready), Cached: true}
+	need := writes.Need{Chunks: len(ready)}
 	for _, chunk := range ready {
 		chunks = append(chunks, chunk.Chunk)
 		need.Bytes += int64(len(chunk.Data))
@@ -172,6 +172,7 @@ func (t *target) putReady(s *csrc.Scope, owner *writes.File, ready []readyChunk,
 			memory, file := t.spaces(s, chunk.tile.Part, chunk.tile.Whole)
 			s.Write(t.id, s.TypeOf(t.id), memory, file, chunk.Data, false)
 		}
+		s.StoreCachedChunks(t.id)
 		return false
 	}
 	if len(t.info.Filters) > 0 {

@@ -89,18 +89,32 @@ func (r *Runner) Encode(p *Pipeline, data []byte, first int) (Encoded, error) {
 // first, which is 0, or 1 where Shuffles. The result has the chunk's length. If
 // dest is not nil, it has that length too, and the result may be dest itself.
 func (r *Runner) Decode(p *Pipeline, data []byte, mask uint32, first int, dest []byte) ([]byte, error) {
+	return r.decode(p, data, mask, first, dest, 0, 0)
+}
+
+// DecodePart is like Decode from filter 0, but only the bytes of the result between
+// from and to are defined. A filter that works in blocks skips the others.
+func (r *Runner) DecodePart(p *Pipeline, data []byte, mask uint32, from, to int) ([]byte, error) {
+	return r.decode(p, data, mask, 0, nil, from, to)
+}
+
+func (r *Runner) decode(p *Pipeline, data []byte, mask uint32, first int, dest []byte, from, to int) ([]byte, error) {
 	defer r.endLoans()
 	for i := len(p.steps) - 1; i >= first; i-- {
 		if mask&(1<<i) != 0 {
 			continue
 		}
+		buffer := r.buffer(i)
 		var into []byte
-		if earlier := uint32(1)<<i - 1; mask&earlier == earlier {
+		earlier := uint32(1)<<i - 1
+		if mask&earlier == earlier { // this filter gives the chunk itself
 			into = dest
+			buffer.Blocks.From, buffer.Blocks.To = from, to
 		}
 		var err error
 		f, expected := p.filters[i], InputSize(p.filters, i, mask, p.chunkBytes)
-		if data, err = r.buffer(i).Decode(p.steps[i].decode, data, f.Params, p.limit, expected, into); err != nil {
+		data, err = buffer.Decode(p.steps[i].decode, data, f.Params, p.limit, expected, into)
+		if err != nil {
 			return nil, &Error{"decode", f, err}
 		}
 	}

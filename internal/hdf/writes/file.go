@@ -45,7 +45,7 @@ type File struct {
 
 	// protected says that the file holds something that must survive a fault.
 	protected bool
-	// broken is the failure after which libhdf5's record of free space is wrong.
+	// broken is the failure after which libhdf5's picture of the file is wrong.
 	broken error
 
 	// These count what has happened since the last flush.
@@ -245,13 +245,21 @@ func (f *File) Flush(s *csrc.Scope, object csrc.ID) {
 	s.Exclusive(func() {
 		f.protected = true
 		f.flush(s, object)
+		s.Fail(f.broken)
 	})
 }
 
 func (f *File) flush(s *csrc.Scope, object csrc.ID) {
+	if s.Err() != nil {
+		return
+	}
 	s.FlushFile(object)
-	if s.Err() == nil {
+	switch {
+	case s.Err() == nil:
 		f.changed, f.newChunks, f.cachedBytes = false, 0, 0
+	case csrc.IsSystemFailure(s.Err()):
+		// The next flush may succeed, and yet leave a chunk out of the index.
+		f.lose(s.Err())
 	}
 }
 
@@ -284,7 +292,7 @@ func (f *File) Finish(s *csrc.Scope, object csrc.ID) {
 	s.Exclusive(func() { s.Fail(f.disk.trim()) })
 }
 
-// lose records that libhdf5 takes the space of a stored chunk for free.
+// lose refuses every further change, so that a failed write does no more harm.
 func (f *File) lose(cause error) {
 	f.broken = fmt.Errorf("close the file and open it again, since an earlier write to it failed: %w", cause)
 }

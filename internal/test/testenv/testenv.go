@@ -21,6 +21,12 @@ func Missing(t testing.TB, what string) {
 	skip(t, what)
 }
 
+// NotAllowed skips the test, also when CI=true, for want of a right that cannot be installed.
+func NotAllowed(t testing.TB, what string) {
+	t.Helper()
+	skip(t, "the right of "+what)
+}
+
 // skip skips the test. It also adds a line to the file that H5FILTER_SKIPPED
 // names, from which make test prints its summary.
 func skip(t testing.TB, what string) {
