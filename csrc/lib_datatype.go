@@ -76,6 +76,13 @@ func (s *Scope) TypeSize(t ID) int {
 	return s.positive(func() C.size_t { return C.h5f_H5Tget_size(C.hid_t(t)) })
 }
 
+// EncodedSize returns about the size of a type's description in a file, and no less.
+func (s *Scope) EncodedSize(t ID) int {
+	var size C.size_t
+	s.call(func() C.int { return C.h5f_H5Tencode(C.hid_t(t), nil, &size) })
+	return int(size)
+}
+
 // Precision returns the number of bits of a number that hold its value.
 func (s *Scope) Precision(t ID) int {
 	return s.positive(func() C.size_t { return C.h5f_H5Tget_precision(C.hid_t(t)) })
@@ -132,17 +139,86 @@ func (s *Scope) Members(t ID) []Member {
 	hid := C.hid_t(t)
 	members := make([]Member, s.call(func() C.int { return C.h5f_H5Tget_nmembers(hid) }))
 	for i := range members {
-		name := C.h5f_H5Tget_member_name(hid, C.uint(i))
-		if name == nil {
-			s.failInLibrary()
-			return nil
-		}
 		members[i] = Member{
-			Name:   C.GoString(name),
+			Name:   s.memberName(t, i),
 			Offset: int(C.h5f_H5Tget_member_offset(hid, C.uint(i))),
 			Type:   s.open(func() C.hid_t { return C.h5f_H5Tget_member_type(hid, C.uint(i)) }),
 		}
-		C.h5f_H5free_memory(unsafe.Pointer(name))
 	}
 	return members
+}
+
+// memberName returns the name of member i of a compound or an enum.
+func (s *Scope) memberName(t ID, i int) string {
+	name := C.h5f_H5Tget_member_name(C.hid_t(t), C.uint(i))
+	if name == nil {
+		s.failInLibrary()
+		return ""
+	}
+	defer C.h5f_H5free_memory(unsafe.Pointer(name))
+	return C.GoString(name)
+}
+
+// An EnumMember is one named value of an enum.
+type EnumMember struct {
+	Name  string
+	Value []byte // as the enum's base type
+}
+
+// EnumMembers returns an enum's named values.
+func (s *Scope) EnumMembers(t ID) []EnumMember {
+	size := s.TypeSize(t)
+	count := s.call(func() C.int { return C.h5f_H5Tget_nmembers(C.hid_t(t)) })
+	members := make([]EnumMember, count)
+	for i := range members {
+		value := make([]byte, size)
+		s.call(func() C.int { return C.h5f_H5Tget_member_value(C.hid_t(t), C.uint(i), unsafe.Pointer(&value[0])) })
+		members[i] = EnumMember{Name: s.memberName(t, i), Value: value}
+	}
+	return members
+}
+
+// NewEnum returns an enum over the integer type base.
+func (s *Scope) NewEnum(base ID, members []EnumMember) ID {
+	enum := s.open(func() C.hid_t { return C.h5f_H5Tenum_create(C.hid_t(base)) })
+	for _, member := range members {
+		name := s.name(member.Name)
+		s.call(func() C.int { return C.h5f_H5Tenum_insert(C.hid_t(enum), name, unsafe.Pointer(&member.Value[0])) })
+	}
+	return enum
+}
+
+// FloatFormat says where a floating-point type has its parts. All are in bits.
+type FloatFormat struct {
+	SignAt                   int
+	ExponentAt, ExponentSize int
+	MantissaAt, MantissaSize int
+	Bias                     int
+}
+
+// FloatFormat returns the format of a floating-point type.
+func (s *Scope) FloatFormat(t ID) FloatFormat {
+	var signAt, exponentAt, exponentSize, mantissaAt, mantissaSize C.size_t
+	s.call(func() C.int {
+		return C.h5f_H5Tget_fields(C.hid_t(t), &signAt, &exponentAt, &exponentSize, &mantissaAt, &mantissaSize)
+	})
+	return FloatFormat{
+		SignAt:       int(signAt),
+		ExponentAt:   int(exponentAt),
+		ExponentSize: int(exponentSize),
+		MantissaAt:   int(mantissaAt),
+		MantissaSize: int(mantissaSize),
+		Bias:         int(C.h5f_H5Tget_ebias(C.hid_t(t))),
+	}
+}
+
+// IEEEFloat reports whether t is float32 or float64, in either byte order.
+func (s *Scope) IEEEFloat(t ID) bool {
+	lib := &C.h5f_lib
+	for _, standard := range []*C.hid_t{lib.H5T_IEEE_F32LE_g, lib.H5T_IEEE_F64LE_g, lib.H5T_IEEE_F32BE_g, lib.H5T_IEEE_F64BE_g} {
+		if s.EqualTypes(t, ID(*standard)) {
+			return true
+		}
+	}
+	return false
 }
