@@ -29,12 +29,22 @@ func Blocks[T any](ctx context.Context, ds h5filter.Handle, opts ...Option) iter
 	return func(yield func(Block[T], error) bool) {
 		p, err := newPlan(ctx, opRead, ds, reflect.TypeFor[T](), opts)
 		if err == nil {
-			err = readBlocks(p, func(part grid.Box, data []byte, err error) bool {
-				return yield(Block[T]{part.Start, part.Count, gotype.Slice[T](data)}, err)
+			err = readBlocksOf(p, func(part grid.Box, data []T, err error) bool {
+				return yield(Block[T]{part.Start, part.Count, data}, err)
 			})
 		}
 		if err != nil {
 			yield(Block[T]{}, err)
 		}
 	}
+}
+
+// readBlocksOf is readBlocks for elements of T.
+func readBlocksOf[T any](p *plan, yield func(part grid.Box, data []T, err error) bool) error {
+	if p.elements.staging != nil {
+		return readStagedBlocks(p, yield)
+	}
+	return readBlocks(p, func(part grid.Box, data []byte, err error) bool {
+		return yield(part, gotype.Slice[T](data), err)
+	})
 }

@@ -6,19 +6,22 @@
 // library, and a [Report] says which way they went and why. Either way libhdf5
 // is called only on the caller's goroutine, and prints nothing.
 //
-// It is not a full binding. For attributes or links, open the file with another
-// one, such as gonum.org/v1/hdf5, and pass its handles to this package.
+// It also has the metadata that a pipeline needs: see [CreateGroup], [Members],
+// [CreateSoftLink], [Attr] and [SetAttr]. It is not a full binding. For the rest,
+// open the file with another one, such as gonum.org/v1/hdf5, and pass its handles
+// to this package.
 //
 // # Element types
 //
-// T is an integer, a float, a complex number, or an array or struct of them. A
-// struct's fields are matched with the file's members by name, which the tag
-// h5:"name" changes; a read may leave members out. Byte arrays also stand for
-// fixed-length strings and opaque types, and integers for enums and bitfields.
+// T is an integer, a float, a complex number, a bool, a string, or an array or
+// struct of them. A struct's fields are matched with the file's members by name,
+// which the tag h5:"name" changes; a read may leave members out. A string stands
+// for one of fixed or variable length, and for the name of an enum's value. Byte
+// arrays also stand for fixed-length strings and opaque types, and integers for
+// enums and bitfields.
 //
-// Byte order is converted, and integers and floats are widened, wherever no
-// value can be lost. Any other difference of type is an error. Padding is
-// written and read as zeros.
+// Elements are converted wherever no value can be lost, as from int16 to float32.
+// Any other conversion needs [AllowLoss]. Padding is written and read as zeros.
 //
 // # Errors
 //

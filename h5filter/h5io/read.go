@@ -19,6 +19,9 @@ func Read[T any](ctx context.Context, ds h5filter.Handle, dst []T, opts ...Optio
 	if err != nil {
 		return err
 	}
+	if p.elements.staging != nil {
+		return readStaged(p, dst)
+	}
 	return read(p, gotype.Bytes(dst))
 }
 

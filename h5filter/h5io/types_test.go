@@ -31,6 +31,7 @@ func TestElementTypes(t *testing.T) {
 		inner struct{ A [2]int16 }
 	}
 	keeps[int8](t, "int8", -128, 127)
+	keeps(t, "enum(int8)", true, false)
 	keeps[uint16](t, "uint16", 0, 65535)
 	keeps(t, "int64", math.MinInt, math.MaxInt)
 	keeps[uint64](t, "uint64", 1, math.MaxUint64)
@@ -50,8 +51,6 @@ func refusesType[T any](t *testing.T, file *h5io.File, ds *h5io.Dataset) {
 func TestUnsupportedTypes(t *testing.T) {
 	file, _ := newFile(t)
 	ds := createIn[int64](t, file, h5io.Layout{Shape: []int{1}})
-	refusesType[string](t, file, ds)
-	refusesType[bool](t, file, ds)
 	refusesType[any](t, file, ds)
 	refusesType[uintptr](t, file, ds)
 	refusesType[[]int](t, file, ds)
@@ -61,6 +60,10 @@ func TestUnsupportedTypes(t *testing.T) {
 	refusesType[struct {
 		A int
 		_ *int
+	}](t, file, ds)
+	refusesType[struct {
+		A int
+		_ string
 	}](t, file, ds)
 
 	text := New(t, "H5Tcopy", Global("H5T_C_S1_g"))
@@ -182,4 +185,66 @@ func TestVastShapes(t *testing.T) {
 	if err == nil { // newer libraries refuse it themselves
 		Fails(t, h5io.Read[int64](t.Context(), foreign, nil), h5filter.ErrTooLarge, "overflows")
 	}
+}
+
+func TestConversionsRunOnTheWorkers(t *testing.T) {
+	const n = 5000
+	file, _ := newFile(t)
+	dataset := func(name string, datatype ID) ID {
+		return Spec{Type: datatype, Shape: []int{n}, Chunk: []int{3001}, Stages: stages(t, "shuffle|lz4")}.Create(t, file, name)
+	}
+	var written, read h5io.Report
+	direct := func() {
+		t.Helper()
+		if !written.Direct || !read.Direct {
+			t.Errorf("writing: %s; reading: %s", written.Reason, read.Reason)
+		}
+	}
+
+	ds := dataset("numbers", Global("H5T_STD_I32BE_g"))
+	OK(t, h5io.Write(t.Context(), ds, ramp[int16](n), h5io.WithReport(&written)))
+	OK(t, h5io.Read(t.Context(), ds, make([]float64, n), h5io.WithReport(&read)))
+	direct()
+	reads(t, ds, ramp[float64](n))
+	Fails(t, h5io.Read(t.Context(), ds, make([]float32, n)), nil, "AllowLoss")
+	reads(t, ds, ramp[float32](n), h5io.AllowLoss())
+	OK(t, h5io.Write(t.Context(), ds, []float64{-1.9, 1e10}, region(3000, 2), h5io.AllowLoss()))
+	reads(t, ds, []int32{3000, -1, math.MaxInt32, 3003}, region(2999, 4))
+
+	events := make([]event, n)
+	for i := range events {
+		events[i] = event{uint8(i), float64(i) / 3, int16(-i), float32(i)}
+	}
+	ds = dataset("records", packedEvent(t))
+	OK(t, h5io.Write(t.Context(), ds, events, h5io.WithReport(&written)))
+	OK(t, h5io.Read(t.Context(), ds, make([]event, n), h5io.WithReport(&read)))
+	direct()
+	reads(t, ds, events)
+
+	// libhdf5's own conversion is the control.
+	converted := make([]event, n)
+	memory := New(t, "H5Dget_type", createIn[event](t, file, h5io.Layout{}))
+	Must(t, "H5Dread", ds, memory, 0, 0, 0, converted)
+	Equal(t, converted, events)
+}
+
+func TestRareFormats(t *testing.T) {
+	file, _ := newFile(t)
+	twelveBits := New(t, "H5Tcopy", Global("H5T_STD_I32BE_g"))
+	Must(t, "H5Tset_precision", twelveBits, 12)
+	Must(t, "H5Tset_offset", twelveBits, 3)
+	const compound = 6
+	row := New(t, "H5Tcreate", compound, 9)
+	Must(t, "H5Tinsert", row, "A", 1, New(t, "H5Tarray_create2", twelveBits, 1, []int{2}))
+	spec := Spec{Type: row, Shape: []int{1}, MaxShape: []int{3}, Chunk: []int{2}, Stages: stages(t, "zstd")}
+	ds := spec.Create(t, file, "d")
+
+	type narrow struct{ A [2]int8 }
+	type wide struct{ A [2]int16 }
+	Fails(t, h5io.Write(t.Context(), ds, []wide{{}}), nil, "wrong type")
+	OK(t, h5io.Write(t.Context(), ds, []wide{{[2]int16{-5000, 2047}}}, h5io.AllowLoss()))
+	appender := appendTo[narrow](t, ds)
+	OK(t, appender.Append([]narrow{{[2]int8{-128, 1}}}))
+	OK(t, appender.Close())
+	reads(t, ds, []wide{{[2]int16{-2048, 2047}}, {[2]int16{-128, 1}}})
 }

@@ -22,6 +22,9 @@ func Write[T any](ctx context.Context, ds h5filter.Handle, data []T, opts ...Opt
 	if err != nil {
 		return err
 	}
+	if p.elements.staging != nil {
+		return writeStaged(p, data)
+	}
 	return write(p, gotype.Bytes(data))
 }
 

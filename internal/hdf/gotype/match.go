@@ -1,106 +1,244 @@
 package gotype
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/internal/codec"
 )
 
-// Match returns the HDF5 type with the layout of t that stands for a dataset's
-// type, given as an id and its description. It fails the Scope unless every
-// value survives the trip: to the file if writing, and from it otherwise.
-func Match(s *csrc.Scope, t reflect.Type, id csrc.ID, file codec.Type, writing bool) csrc.ID {
-	m := matcher{s, writing}
-	memory, err := m.match(t, id, file)
-	if err != nil {
-		s.Fail(fmt.Errorf("wrong type: %w", err))
-	}
-	return memory
+// A part is the conversion of one value: a whole element, or a field of one.
+type part struct {
+	convert    step
+	size       int  // in the transit type
+	verbatim   bool // convert only copies
+	leavesGaps bool // convert does not set every byte of its target
+	// transit returns the part's transit type, given the file's. It is used only
+	// for a conversion that goes through libhdf5.
+	transit func(s *csrc.Scope, file csrc.ID) csrc.ID
 }
 
+// asInFile is the transit of a part that libhdf5 does not convert.
+func asInFile(_ *csrc.Scope, file csrc.ID) csrc.ID { return file }
+
+// errRareFormat makes Match start again, with the help of libhdf5.
+var errRareFormat = errors.New("the number has a format that only libhdf5 converts")
+
+// A matcher pairs the parts of a Go type with those of a file's type.
 type matcher struct {
-	s       *csrc.Scope
-	writing bool
+	Request
+	s          *csrc.Scope
+	viaLibrary bool // the transit type may differ from the file's
 }
 
-func (m matcher) match(t reflect.Type, id csrc.ID, file codec.Type) (csrc.ID, error) {
-	dims, elem := arrayOf(t)
-	class, signed, isNumber := number(elem)
-	sameSize := int(t.Size()) == file.Size
-	switch scalar := isNumber && dims == nil; {
-	case file.Class == codec.Array && slices.Equal(dims, file.Dims):
-		base, err := m.match(elem, m.s.BaseType(id), *file.Elem)
-		if err != nil {
-			return -1, err
+// oriented returns the source's and the target's of two things.
+func oriented[T any](writing bool, inGo, inFile T) (from, to T) {
+	if writing {
+		return inGo, inFile
+	}
+	return inFile, inGo
+}
+
+func (m matcher) match(t reflect.Type, id csrc.ID, file codec.Type) (part, error) {
+	if err := m.s.Err(); err != nil {
+		return part{}, err
+	}
+	dims, elem := ArrayOf(t)
+	_, isNumber := goNumber(t)
+	switch {
+	case file.Class == codec.Array && len(dims) > 0 && slices.Equal(dims, file.Dims):
+		return m.array(elem, id, file)
+	case file.Class == codec.Array && len(dims) > len(file.Dims) && slices.Equal(dims[:len(file.Dims)], file.Dims):
+		// The rest of Go's dimensions belong to the file's elements, as [4][8]byte has four strings.
+		for range file.Dims {
+			t = t.Elem()
 		}
-		return m.s.NewArray(base, dims), nil
+		return m.array(t, id, file)
 	case file.Class == codec.Compound && isComposite(t):
 		return m.compound(t, id, file)
-	case file.Class == codec.String || file.Class == codec.Opaque:
-		if !file.Variable && sameSize && isNumber && elem.Size() == 1 {
-			return m.s.CopyType(id), nil
-		}
-	case file.Class == codec.Enum || file.Class == codec.Bitfield:
-		if scalar && sameSize && class == codec.Integer && signed == file.Signed {
-			return m.s.NativeType(id), nil
-		}
-	case file.Class == codec.Complex:
-		if sameSize && isComposite(t) && t.Kind() != reflect.Struct {
-			return m.s.NativeType(id), nil
-		}
-	case scalar && class == file.Class:
-		memory := codec.Type{Class: class, Size: int(t.Size()), Signed: signed, Precision: t.Bits()}
-		if m.writing && holds(file, memory) || !m.writing && holds(memory, file) {
-			return Datatype(m.s, t), nil
-		}
-		return -1, fmt.Errorf("values would be lost between Go's %v and the file's %v", t, file)
+	case file.Class == codec.Complex && isComplex(t):
+		return m.complexNumber(t, id, file)
+	case StandsForBytes(t, file):
+		return part{convert: copyOf(file.Size), size: file.Size, verbatim: true, transit: asInFile}, nil
+	case t.Kind() == reflect.String:
+		return m.text(t, id, file)
+	case isNumber && isNumeric(file):
+		return m.number(t, id, file)
+	case isComplex(t) && isNumeric(file) && !m.Writing:
+		realPart, err := m.number(halfOf(t), id, file)
+		realPart.convert = thenClear(realPart.convert, int(t.Size())/2)
+		realPart.verbatim = false
+		return realPart, err
 	}
-	return -1, fmt.Errorf("the file has %v, not Go's %v", file, t)
+	return part{}, mismatch(t, file)
 }
 
-// holds reports whether every value of the number from is one of to.
-func holds(to, from codec.Type) bool {
-	switch {
-	case to.Class == codec.Float || to.Signed == from.Signed:
-		return to.Precision >= from.Precision
-	default:
-		return to.Signed && to.Precision > from.Precision
+func mismatch(t reflect.Type, file codec.Type) error {
+	if file.Class == codec.VarLen || file.Class == codec.Reference {
+		return codec.Unsupportedf("the file's %v is variable-length data or a reference, which no Go type stands for", file)
 	}
+	return fmt.Errorf("the file has %v, not Go's %v", file, t)
+}
+
+// StandsForBytes reports whether t is the plain bytes of a fixed-length string or an opaque type.
+func StandsForBytes(t reflect.Type, file codec.Type) bool {
+	if file.Variable || file.Class != codec.String && file.Class != codec.Opaque {
+		return false
+	}
+	_, elem := ArrayOf(t)
+	isByte := elem.Kind() == reflect.Uint8 || elem.Kind() == reflect.Int8
+	return isByte && int(t.Size()) == file.Size
+}
+
+// array matches an array type with a Go array of elem.
+func (m matcher) array(elem reflect.Type, id csrc.ID, file codec.Type) (part, error) {
+	base, err := m.match(elem, m.s.BaseType(id), *file.Elem)
+	if err != nil {
+		return part{}, err
+	}
+	length := 1
+	for _, n := range file.Dims {
+		length *= n
+	}
+	if length*file.Elem.Size != file.Size {
+		return part{}, codec.Corruptf("the array %v has a size of %d", file, file.Size)
+	}
+	whole := repeated(base, length, int(elem.Size()), m.Writing)
+	whole.transit = func(s *csrc.Scope, id csrc.ID) csrc.ID {
+		return s.NewArray(base.transit(s, s.BaseType(id)), file.Dims)
+	}
+	return whole, nil
+}
+
+// complexNumber matches HDF5 2's own class of complex numbers, which is two floats.
+func (m matcher) complexNumber(t reflect.Type, id csrc.ID, file codec.Type) (part, error) {
+	if 2*file.Elem.Size != file.Size {
+		return part{}, codec.Corruptf("the type %v is made of %v", file, file.Elem)
+	}
+	half := halfOf(t)
+	m.viaLibrary = false // no transit type is built for this class
+	base, err := m.number(half, m.s.BaseType(id), *file.Elem)
+	if errors.Is(err, errRareFormat) {
+		return part{}, codec.Unsupportedf("complex numbers made of %v", file.Elem)
+	}
+	if err != nil {
+		return part{}, err
+	}
+	whole := repeated(base, 2, int(half.Size()), m.Writing)
+	whole.transit = asInFile
+	return whole, nil
+}
+
+// repeated returns the part for length values in a row, each goSize bytes in Go.
+func repeated(base part, length, goSize int, writing bool) part {
+	fromSize, toSize := oriented(writing, goSize, base.size)
+	convert := func(r run) error {
+		rows := r.count
+		r.count = length
+		if r.from.stride == length*fromSize && r.to.stride == length*toSize { // the arrays touch
+			rows, r.count = 1, rows*length
+		}
+		from, to := r.from, r.to
+		for i := range rows {
+			r.from, r.to = column{from.at(i), fromSize}, column{to.at(i), toSize}
+			if err := base.convert(r); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	size := length * base.size
+	if base.verbatim && !base.leavesGaps {
+		convert = copyOf(size)
+	}
+	return part{convert: convert, size: size, verbatim: base.verbatim, leavesGaps: base.leavesGaps}
+}
+
+// A pair is a field and the member of a compound that it is converted from, or to.
+type pair struct {
+	part
+	name                    string // the field's
+	member                  int    // the member's index
+	goOffset, transitOffset int
 }
 
 // compound pairs fields with members by name. A read may leave members out.
-func (m matcher) compound(t reflect.Type, id csrc.ID, file codec.Type) (csrc.ID, error) {
-	members, used := m.s.Members(id), make([]bool, len(file.Members))
+func (m matcher) compound(t reflect.Type, id csrc.ID, file codec.Type) (part, error) {
+	members := m.s.Members(id)
 	if err := m.s.Err(); err != nil {
-		return -1, err
+		return part{}, err
 	}
-	memory := m.s.NewCompound(int(t.Size()))
+	used := make([]bool, len(members))
+	var pairs []pair
+	var goBytes, transitBytes int // that belong to pairs
 	for _, f := range fields(t) {
 		i := findMember(file.Members, f.names)
 		if i < 0 || used[i] {
-			return -1, fmt.Errorf("no member is left for the field %q in the file's %v", f.names[0], file)
+			return part{}, fmt.Errorf("no member is left for the field %q in the file's %v", f.names[0], file)
 		}
-		member, err := m.match(f.typ, members[i].Type, file.Members[i].Type)
-		if err != nil {
-			return -1, fmt.Errorf("field %q: %w", f.names[0], err)
-		}
-		m.s.AddMember(memory, members[i].Name, f.offset, member)
 		used[i] = true
+		matched, err := m.match(f.typ, members[i].Type, file.Members[i].Type)
+		if err != nil {
+			return part{}, fmt.Errorf("field %q: %w", f.names[0], err)
+		}
+		p := pair{part: matched, name: f.names[0], member: i, goOffset: f.offset, transitOffset: members[i].Offset}
+		if m.viaLibrary { // the transit type has just the pairs, packed
+			p.transitOffset = transitBytes
+		}
+		pairs = append(pairs, p)
+		goBytes += int(f.typ.Size())
+		transitBytes += p.size
 	}
-	if i := slices.Index(used, false); i >= 0 && (m.writing || t.Kind() != reflect.Struct) {
-		return -1, fmt.Errorf("%v has no field for the file's member %q", t, members[i].Name)
+	unused := slices.Index(used, false)
+	if unused >= 0 && (m.Writing || isComplex(t)) {
+		return part{}, fmt.Errorf("%v has no field for the file's member %q", t, members[unused].Name)
 	}
-	return memory, nil
+
+	whole := part{convert: eachPair(pairs, m.Writing), size: file.Size}
+	if m.viaLibrary {
+		whole.size = transitBytes
+		whole.transit = packedCompound(pairs, transitBytes)
+	}
+	_, whole.leavesGaps = oriented(m.Writing, goBytes < int(t.Size()), transitBytes < whole.size)
+	whole.verbatim = unused < 0 && whole.size == int(t.Size())
+	for _, p := range pairs {
+		whole.leavesGaps = whole.leavesGaps || p.leavesGaps
+		whole.verbatim = whole.verbatim && p.verbatim && p.goOffset == p.transitOffset
+	}
+	return whole, nil
 }
 
-// findMember prefers an exact name to one in another letter case.
-func findMember(members []codec.Member, names []string) int {
-	if i := slices.IndexFunc(members, func(m codec.Member) bool { return slices.Contains(names, m.Name) }); i >= 0 {
-		return i
+// eachPair returns the step that converts structs, one field at a time.
+func eachPair(pairs []pair, writing bool) step {
+	return func(r run) error {
+		from, to := r.from, r.to
+		for i := range pairs {
+			p := &pairs[i]
+			fromOffset, toOffset := oriented(writing, p.goOffset, p.transitOffset)
+			r.from, r.to = from.moved(fromOffset), to.moved(toOffset)
+			if err := p.convert(r); err != nil {
+				return fmt.Errorf("field %q: %w", p.name, err)
+			}
+		}
+		return nil
 	}
-	return slices.IndexFunc(members, func(m codec.Member) bool { return strings.EqualFold(names[0], m.Name) })
+}
+
+// packedCompound returns the transit of a compound that libhdf5 converts.
+func packedCompound(pairs []pair, size int) func(*csrc.Scope, csrc.ID) csrc.ID {
+	return func(s *csrc.Scope, file csrc.ID) csrc.ID {
+		inFile := s.Members(file)
+		if s.Err() != nil {
+			return -1
+		}
+		var members []csrc.Member
+		for _, p := range pairs {
+			member := inFile[p.member]
+			members = append(members, csrc.Member{Name: member.Name, Offset: p.transitOffset, Type: p.transit(s, member.Type)})
+		}
+		return newCompound(s, size, members)
+	}
 }

@@ -1,0 +1,146 @@
+package gotype
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"unsafe"
+
+	"github.com/h5filter/h5go/csrc"
+	"github.com/h5filter/h5go/internal/codec"
+	"github.com/h5filter/h5go/internal/hdf/padding"
+)
+
+// Loss says what to do where the target's type cannot hold every value of the source's.
+type Loss int
+
+const (
+	// RefuseTypes refuses the conversion, whatever the values are.
+	RefuseTypes Loss = iota
+	// RefuseValues fails at the first value that would change.
+	RefuseValues
+	// AllowLoss stores the nearest that the target has.
+	AllowLoss
+)
+
+// A Request asks for a Conversion.
+type Request struct {
+	Go      reflect.Type // which Check has accepted
+	Writing bool         // from Go to the file, and not the other way
+	Loss    Loss
+}
+
+// A Conversion turns a file's elements into Go's, or Go's into a file's. It is
+// plain Go, and safe for concurrent use.
+//
+// Its other side is the transit type. That is the file's own type, except where
+// libhdf5 has to convert between the two: for a number of a rare format, and for a
+// read of variable-length data, where the transit type has only the members that are wanted.
+type Conversion struct {
+	// Verbatim says that the file's bytes are Go's, so no conversion is needed.
+	Verbatim bool
+	// NeedsLibrary says that the transit type is not the file's.
+	NeedsLibrary bool
+	// TransitSize is the size of one element of the transit type.
+	TransitSize int
+
+	whole            part
+	fromSize, toSize int
+	toPadding        padding.Map
+	toHoldsStrings   bool
+}
+
+// Match returns the Conversion for a file's type, given as an id and its
+// description. If there is none it fails the Scope, and returns nil.
+func Match(s *csrc.Scope, r Request, id csrc.ID, file codec.Type) *Conversion {
+	if s.Err() != nil {
+		return nil
+	}
+	m := matcher{s: s, Request: r, viaLibrary: file.Variable && !r.Writing}
+	whole, err := m.match(r.Go, id, file)
+	if errors.Is(err, errRareFormat) {
+		m.viaLibrary = true
+		whole, err = m.match(r.Go, id, file)
+	}
+	if err != nil {
+		s.Fail(fmt.Errorf("wrong type: %w", err))
+	}
+	if s.Err() != nil {
+		return nil
+	}
+
+	c := &Conversion{Verbatim: whole.verbatim && !m.viaLibrary, NeedsLibrary: m.viaLibrary, TransitSize: whole.size, whole: whole}
+	if r.Writing {
+		c.fromSize, c.toSize = int(r.Go.Size()), whole.size
+		return c
+	}
+	c.fromSize, c.toSize = whole.size, int(r.Go.Size())
+	c.toPadding, c.toHoldsStrings = padding.OfGo(r.Go), HoldsStrings(r.Go)
+	return c
+}
+
+// Transit returns the transit type, given the file's.
+func (c *Conversion) Transit(s *csrc.Scope, file csrc.ID) csrc.ID {
+	if !c.NeedsLibrary {
+		return file
+	}
+	return c.whole.transit(s, file)
+}
+
+// batchBytes bounds the elements that are converted together. A struct is
+// converted one field at a time, so they should stay in the processor's cache.
+const batchBytes = 8 << 10
+
+// Convert converts all the elements of src into dst, and zeroes their padding.
+// Memory with Go strings in it must have been allocated as their type. Only a
+// write of variable-length strings needs texts.
+//
+// It can fail only for a write of strings, or with [RefuseValues].
+func (c *Conversion) Convert(dst, src []byte, texts *csrc.Texts) error {
+	total := len(src) / c.fromSize
+	batch := max(batchBytes/max(c.fromSize, c.toSize), 1)
+	for first := 0; first < total; first += batch {
+		count := min(batch, total-first)
+		to := dst[first*c.toSize : (first+count)*c.toSize]
+		if c.toHoldsStrings {
+			c.toPadding.Zero(to)
+		} else if c.whole.leavesGaps {
+			clear(to)
+		}
+		err := c.whole.convert(run{
+			to:    column{unsafe.Pointer(&to[0]), c.toSize},
+			from:  column{unsafe.Pointer(&src[first*c.fromSize]), c.fromSize},
+			count: count,
+			texts: texts,
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// A column is a row of values at even distances, such as one field of each struct in a slice.
+type column struct {
+	first  unsafe.Pointer
+	stride int
+}
+
+// at returns the address of value i.
+func (c column) at(i int) unsafe.Pointer { return unsafe.Add(c.first, i*c.stride) }
+
+// bytes returns the memory of value i.
+func (c column) bytes(i, size int) []byte { return unsafe.Slice((*byte)(c.at(i)), size) }
+
+// moved returns the column that lies offset bytes further on.
+func (c column) moved(offset int) column { return column{unsafe.Add(c.first, offset), c.stride} }
+
+// A run is count values to convert.
+type run struct {
+	to, from column
+	count    int
+	texts    *csrc.Texts
+}
+
+// A step converts a run.
+type step func(r run) error
