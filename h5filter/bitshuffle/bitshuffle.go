@@ -10,6 +10,9 @@
 // The filter takes whole elements only. So a checksum belongs after it, unless
 // the elements are of 1, 2 or 4 bytes.
 //
+// Package h5io spreads the blocks of a large chunk over its idle workers, and for
+// a small region it decodes only the blocks that the region needs.
+//
 // The format is that of github.com/kiyo-masui/bitshuffle, hdf5plugin and Dectris
 // detectors. A user passes up to three parameters: the block size in elements,
 // the codec (0 none, 2 LZ4, 3 Zstandard) and the level. A file stores three more

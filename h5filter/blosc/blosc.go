@@ -6,6 +6,9 @@
 // blosclz, lz4hc, snappy, zlib or zstd), level (0 to 9, where 0 only stores) and
 // shuffle (byte, bit or none): "blosc" or "blosc,codec=zstd,level=3,shuffle=bit".
 //
+// Package h5io spreads the blocks of a large chunk over its idle workers, and for
+// a small region it decodes only the blocks that the region needs.
+//
 // The format is that of c-blosc 1, as written by PyTables, hdf5plugin and netCDF.
 // Blosc2 is another filter. There are seven parameters. The first four are set
 // when a dataset is created: two version numbers, the element size and the chunk

@@ -8,6 +8,9 @@
 // (byte, bit or none) and block (in bytes): "blosc2" or
 // "blosc2,codec=zstd,level=5,shuffle=bit".
 //
+// Package h5io spreads the blocks of a large chunk over its idle workers, and for
+// a small region it decodes only the blocks that the region needs.
+//
 // # What it reads and writes
 //
 // The format is that of hdf5plugin and PyTables. Each chunk is one Blosc2 frame.

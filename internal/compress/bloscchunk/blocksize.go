@@ -6,11 +6,16 @@ package bloscchunk
 
 // BlockTarget returns the greatest block size for a plan that lacks only its Block.
 func (p Plan) BlockTarget() int {
+	const lastQuickZstdLevel = 3
 	size := p.blockOfC(p.Shuffle)
 	unshuffled := p.Shuffle == NoShuffle || p.Shuffle == ByteShuffle && p.ElemSize == 1
 	switch {
 	case p.Codec == Zstd && unshuffled:
 		return size // Zstandard suits its search to the size
+	case p.Codec == Zstd && p.Level > lastQuickZstdLevel:
+		return size // larger blocks would save a hundredth, and take a fifth longer
+	case p.Codec == Zstd && p.Format == Blosc2 && p.Split:
+		return max(size, 64<<10*min(p.ElemSize, maxStreams))
 	case p.Codec != Zstd && p.Shuffle == BitShuffle:
 		return size // in a larger block, like rows of bits are out of a match's reach
 	case p.Level > DefaultLevel:

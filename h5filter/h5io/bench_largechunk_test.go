@@ -1,0 +1,59 @@
+package h5io_test
+
+import (
+	"testing"
+
+	"github.com/h5filter/h5go/h5filter/h5io"
+	. "github.com/h5filter/h5go/internal/test/h5test"
+)
+
+// A large detector's frame is one chunk of 18 MB.
+const detectorRows, detectorColumns = 2167, 2070
+
+// eachBlockFilter runs a benchmark for the filters that cut a chunk into blocks,
+// with the layout of one detector frame.
+func eachBlockFilter(b *testing.B, run func(b *testing.B, l h5io.Layout)) {
+	shape := []int{1, detectorRows, detectorColumns}
+	for _, spec := range []string{
+		"bitshuffle", "bitshuffle,codec=zstd", "blosc", "blosc,codec=zstd,level=3", "blosc2", "blosc2,codec=zstd,level=3",
+	} {
+		b.Run(spec, func(b *testing.B) {
+			run(b, h5io.Layout{Shape: shape, Chunk: shape, Stages: stages(b, spec)})
+		})
+	}
+}
+
+// It reports how much faster two workers are than one, from open to close.
+func BenchmarkOneLargeChunk(b *testing.B) {
+	data := field(detectorRows * detectorColumns)
+	back := make([]float32, len(data))
+	eachBlockFilter(b, func(b *testing.B, l h5io.Layout) {
+		compare(b, "speedup",
+			func() [2]float64 { return timeFile(b, l, data, back, h5io.Workers(1)) },
+			func() [2]float64 { return timeFile(b, l, data, back, h5io.Workers(2)) })
+	})
+}
+
+// It reads one row of the chunk, and then all of it, with no cache.
+func BenchmarkRegionOfLargeChunk(b *testing.B) {
+	defer h5io.SetCacheSize(h5io.SetCacheSize(0))
+	data := field(detectorRows * detectorColumns)
+	eachBlockFilter(b, func(b *testing.B, l h5io.Layout) {
+		file, _ := newFile(b)
+		ds := createIn[float32](b, file, l)
+		OK(b, h5io.Write(b.Context(), ds, data))
+		for _, part := range []struct {
+			name string
+			rows int
+		}{{"row", 1}, {"all", detectorRows}} {
+			back := make([]float32, part.rows*detectorColumns)
+			region := h5io.Region([]int{0, 0, 0}, []int{1, part.rows, detectorColumns})
+			b.Run(part.name, func(b *testing.B) {
+				for b.Loop() {
+					OK(b, h5io.Read(b.Context(), ds, back, region, h5io.Workers(1)))
+				}
+				Equal(b, back, data[:len(back)])
+			})
+		}
+	})
+}
