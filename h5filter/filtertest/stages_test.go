@@ -5,6 +5,7 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/h5filter/bitshuffle"
+	"github.com/h5filter/h5go/h5filter/h5io"
 	"github.com/h5filter/h5go/h5filter/zfp"
 	. "github.com/h5filter/h5go/internal/test/h5test"
 )
@@ -71,6 +72,10 @@ func TestRunDecodeSaysWhichParametersItNeeds(t *testing.T) {
 
 		_, err = f.RunDecode(nil, chunk, stages[0].Params)
 		Fails(t, err, nil, "Filter.Setup", "h5io.DecodeChunk")
+
+		values, err := h5io.DecodeChunk[int32](ds, h5io.StoredChunk{Data: chunk})
+		OK(t, err)
+		Equal(t, values, make([]int32, 1000))
 
 		info, err := h5filter.Describe(ds)
 		OK(t, err)
