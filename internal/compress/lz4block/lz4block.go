@@ -1,6 +1,9 @@
 // Package lz4block reads and writes the LZ4 block format, which the LZ4,
 // Bitshuffle and Blosc filters share. Its functions are safe for concurrent
 // use, give equal bytes for equal arguments, and do not allocate.
+//
+// The fast encoder is our own, in package lz77. The decoder and the deep encoder
+// are those of github.com/pierrec/lz4.
 package lz4block
 
 import (
@@ -40,14 +43,12 @@ func CompressHC(dst, src []byte, level int) int {
 // Decompress decodes the block src, whose content must be exactly as long as
 // dst. Any error is a codec.ErrCorrupt.
 func Decompress(dst, src []byte) error {
-	// The library finishes the block, with the part before as its dictionary.
-	d, s := lz77.StartLZ4(dst, src)
-	n, err := lz4.UncompressBlockWithDict(src[s:], dst[d:len(dst):len(dst)], dst[:d])
+	n, err := lz4.UncompressBlock(src, dst[:len(dst):len(dst)])
 	if err != nil || len(src) == 0 {
 		return codec.Corruptf("an LZ4 block is damaged, or holds more than %d bytes", len(dst))
 	}
-	if d+n != len(dst) {
-		return codec.Corruptf("an LZ4 block holds %d bytes, not %d", d+n, len(dst))
+	if n != len(dst) {
+		return codec.Corruptf("an LZ4 block holds %d bytes, not %d", n, len(dst))
 	}
 	return nil
 }

@@ -3,7 +3,6 @@ package lz4block_test
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -79,7 +78,7 @@ func TestSizeIsNearC(t *testing.T) {
 }
 
 func TestCorrupt(t *testing.T) {
-	// The padding puts the fault where the assembly meets it.
+	// The padding puts the fault where the library's fast loop meets it.
 	padding := append([]byte{0xf0, 185}, make([]byte, 200)...)
 	for name, c := range map[string]struct {
 		block []byte
@@ -152,39 +151,6 @@ func TestNoAllocs(t *testing.T) {
 		})
 		if allocs != 0 {
 			t.Errorf("a round trip allocates %v times", allocs)
-		}
-	}
-}
-
-func BenchmarkBlock(b *testing.B) {
-	const size = 1 << 20
-	for _, impl := range []struct {
-		name       string
-		compress   compressor
-		decompress func(dst, src []byte) error
-	}{
-		{"h5filter", lz4block.Compress, lz4block.Decompress},
-		{"pierrec", compressLikeC, func(dst, src []byte) error { _, err := lz4.UncompressBlock(src, dst); return err }},
-	} {
-		for _, kind := range numbers {
-			src, dst := planes(kind, size), make([]byte, lz4block.Bound(size))
-			block := impl.compress.block(src, 1)
-			run := func(op string, f func(*testing.B)) {
-				b.Run(fmt.Sprintf("op=%s/data=%s/impl=%s", op, kind, impl.name), func(b *testing.B) {
-					b.SetBytes(size)
-					b.ReportAllocs()
-					for b.Loop() {
-						f(b)
-					}
-					b.ReportMetric(size/float64(len(block)), "ratio")
-				})
-			}
-			run("encode", func(*testing.B) { impl.compress(dst, src, 1) })
-			run("decode", func(b *testing.B) {
-				if err := impl.decompress(dst[:size], block); err != nil {
-					b.Fatal(err)
-				}
-			})
 		}
 	}
 }

@@ -1,7 +1,7 @@
-// Package lz77 reads and writes two byte-oriented LZ77 formats: LZ4 blocks and
-// LZF streams. Its functions are safe for concurrent use and do not allocate.
+// Package lz77 writes two byte-oriented LZ77 formats, LZ4 blocks and LZF streams,
+// and reads the second. Its functions are safe for concurrent use and do not allocate.
 //
-// Both encoders are one greedy search, tuned for shuffled numbers, in which
+// Both encoders are one greedy search, tuned for arrays of numbers, in which
 // noise, long runs and dense short matches alternate. On amd64 with AVX2,
 // assembly kernels do the common cases and stop wherever care is needed: near
 // the ends of the buffers, and at anything damaged. Go code takes it from there,
@@ -21,3 +21,11 @@ const (
 	formatLZ4 format = iota
 	formatLZF
 )
+
+// minMatch returns the length of the format's shortest match.
+func (f format) minMatch() int {
+	if f == formatLZF {
+		return lzfMinMatch
+	}
+	return lz4MinMatch
+}

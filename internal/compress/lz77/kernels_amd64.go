@@ -24,16 +24,13 @@ func (s *search) runKernel(dst []byte, d, stop int) (newD, end, distance int) {
 	return newD, end, distance
 }
 
-// decodeBulk decodes src to dst up to the first token that is damaged or near
-// the end of either, and returns that token's place in both.
-func decodeBulk(f format, dst, src []byte) (d, s int) {
-	for stop := 0; useKernels && d >= stop; {
+// decodeBulk decodes the LZF stream src to dst up to the first token that is damaged
+// or near the end of either, and returns that token's place in both.
+func decodeBulk(dst, src []byte) (d, s int) {
+	stop := 0
+	for useKernels && d >= stop {
 		stop = d + kernelWindow
-		if f == formatLZ4 {
-			d, s = decodeLZ4(dst, src, d, s, stop)
-		} else {
-			d, s = decodeLZF(dst, src, d, s, stop)
-		}
+		d, s = decodeLZF(dst, src, d, s, stop)
 	}
 	return d, s
 }
@@ -49,11 +46,7 @@ func encodeLZ4(dst, src []byte, table *uint16, d, anchor, pos, stop int, multipl
 func encodeLZF(dst, src []byte, table *uint16, d, anchor, pos, stop int, multiplier uint64,
 	shift, step, patience, maxSkip int) (newD, newAnchor, newPos, end, distance int)
 
-// The decoding kernels go on from dst[d:] and src[s:], and start no token at or
-// past dst[stop].
-
-//go:noescape
-func decodeLZ4(dst, src []byte, d, s, stop int) (newD, newS int)
-
+// decodeLZF goes on from dst[d:] and src[s:], and starts no token at or past dst[stop].
+//
 //go:noescape
 func decodeLZF(dst, src []byte, d, s, stop int) (newD, newS int)

@@ -31,7 +31,7 @@ probe:
 	MOVW    R8, (CX)(R12*2)
 	SUBQ    R8, R10
 	ORQ     $-65536, R10
-	CMPL    (R13)(R10*1), R11
+	XORL    (R13)(R10*1), R11
 	JEQ     match
 	INCQ    R8
 	MOVQ    (AX)(R8*1), R11
@@ -43,7 +43,7 @@ probe:
 	MOVW    R8, (CX)(R12*2)
 	SUBQ    R8, R10
 	ORQ     $-65536, R10
-	CMPL    (R13)(R10*1), R11
+	XORL    (R13)(R10*1), R11
 	JEQ     match
 	INCQ    R8
 	MOVQ    (AX)(R8*1), R11
@@ -55,7 +55,7 @@ probe:
 	MOVW    R8, (CX)(R12*2)
 	SUBQ    R8, R10
 	ORQ     $-65536, R10
-	CMPL    (R13)(R10*1), R11
+	XORL    (R13)(R10*1), R11
 	JEQ     match
 	INCQ    R8
 	MOVQ    (AX)(R8*1), R11
@@ -67,7 +67,7 @@ probe:
 	MOVW    R8, (CX)(R12*2)
 	SUBQ    R8, R10
 	ORQ     $-65536, R10
-	CMPL    (R13)(R10*1), R11
+	XORL    (R13)(R10*1), R11
 	JEQ     match
 	MOVQ    R9, R8
 	SUBQ    DI, R8
@@ -85,18 +85,22 @@ match:
 	MOVQ R8, R9
 
 	// This one distance does not fit in 16 bits.
-	TESTW     R10, R10
-	JEQ       return
-	LEAQ      (AX)(R10*1), R11
-	VMOVDQU   (AX)(R9*1), Y0
-	VPCMPEQB  (R11)(R9*1), Y0, Y0
-	VPMOVMSKB Y0, R12
-	INCL      R12
-	JEQ       forward
+	TESTW R10, R10
+	JEQ   return
+	LEAQ  (AX)(R10*1), R11
 
-differs:
-	TZCNTL R12, R12
-	ADDQ   R12, R9
+	// Most matches end within a word, which is sooner compared than a vector.
+	MOVQ   4(AX)(R8*1), R12
+	XORQ   4(R11)(R8*1), R12
+	JEQ    forward
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	LEAQ   4(R8)(R12*1), R9
+
+extended:
+	// In numbers, matches often follow one another. Which probe found this one predicts that.
+	CMPQ R8, DI
+	JEQ  adjacent
 
 backward:
 	LEAQ    -8(R8), R12
@@ -114,14 +118,12 @@ backward:
 	SUBQ    R12, R8
 	CMPQ    R12, $0x08
 	JEQ     backward
-
-	// Write the sequence, if it is short and there is room.
 	MOVQ    R8, R11
 	SUBQ    DI, R11
 	LEAQ    -4(R9), R12
 	SUBQ    R8, R12
-	MOVQ    R11, R13
-	ORQ     R12, R13
+	MOVQ    R12, R13
+	ORQ     R11, R13
 	CMPQ    R13, $0x000000ff
 	JHI     return
 	CMPQ    SI, (SP)
@@ -160,6 +162,38 @@ copied:
 	MOVQ    R9, R8
 	CMPQ    R8, stop+80(FP)
 	JLT     probe
+	JMP     stopped
+
+adjacent:
+	LEAQ    -4(R9), R11
+	SUBQ    R8, R11
+	MOVQ    R11, R12
+	CMPQ    R12, $0x000000ff
+	JHI     return
+	CMPQ    SI, (SP)
+	JGT     return
+	LEAQ    -2(R9), DI
+	MOVQ    (AX)(DI*1), R8
+	IMULQ   DX, R8
+	SHRXQ   BX, R8, R8
+	MOVW    DI, (CX)(R8*2)
+	MOVQ    SI, R8
+	MOVL    $0x00000000, DI
+	INCQ    SI
+	NEGQ    R10
+	MOVW    R10, (SI)
+	LEAQ    -15(R11), R10
+	MOVB    R10, 2(SI)
+	MOVL    $0x0000000f, R10
+	CMPQ    R11, R10
+	CMOVQCS R11, R10
+	SBBQ    $-3, SI
+	ORQ     R10, DI
+	MOVB    DI, (R8)
+	MOVQ    R9, DI
+	MOVQ    R9, R8
+	CMPQ    R8, stop+80(FP)
+	JLT     probe
 
 stopped:
 	XORL R10, R10
@@ -178,15 +212,21 @@ return:
 	RET
 
 forward:
-	ADDQ      $0x20, R9
-	CMPQ      R9, stop+80(FP)
-	JGE       return
+compare:
 	VMOVDQU   (AX)(R9*1), Y0
 	VPCMPEQB  (R11)(R9*1), Y0, Y0
 	VPMOVMSKB Y0, R12
 	INCL      R12
-	JEQ       forward
-	JMP       differs
+	JNE       differs
+	ADDQ      $0x20, R9
+	CMPQ      R9, stop+80(FP)
+	JLT       compare
+	JMP       return
+
+differs:
+	TZCNTL R12, R12
+	ADDQ   R12, R9
+	JMP    extended
 
 literals:
 	ADDQ AX, DI
@@ -227,7 +267,8 @@ probe:
 	MOVW    R8, (CX)(R12*2)
 	SUBQ    R8, R10
 	ORQ     $-8192, R10
-	CMPL    (R13)(R10*1), R11
+	XORL    (R13)(R10*1), R11
+	SHLL    $0x08, R11
 	JEQ     match
 	INCQ    R8
 	MOVQ    (AX)(R8*1), R11
@@ -239,7 +280,8 @@ probe:
 	MOVW    R8, (CX)(R12*2)
 	SUBQ    R8, R10
 	ORQ     $-8192, R10
-	CMPL    (R13)(R10*1), R11
+	XORL    (R13)(R10*1), R11
+	SHLL    $0x08, R11
 	JEQ     match
 	INCQ    R8
 	MOVQ    (AX)(R8*1), R11
@@ -251,7 +293,8 @@ probe:
 	MOVW    R8, (CX)(R12*2)
 	SUBQ    R8, R10
 	ORQ     $-8192, R10
-	CMPL    (R13)(R10*1), R11
+	XORL    (R13)(R10*1), R11
+	SHLL    $0x08, R11
 	JEQ     match
 	INCQ    R8
 	MOVQ    (AX)(R8*1), R11
@@ -263,7 +306,8 @@ probe:
 	MOVW    R8, (CX)(R12*2)
 	SUBQ    R8, R10
 	ORQ     $-8192, R10
-	CMPL    (R13)(R10*1), R11
+	XORL    (R13)(R10*1), R11
+	SHLL    $0x08, R11
 	JEQ     match
 	MOVQ    R9, R8
 	SUBQ    DI, R8
@@ -278,17 +322,21 @@ probe:
 	JMP     stopped
 
 match:
-	MOVQ      R8, R9
-	LEAQ      (AX)(R10*1), R11
-	VMOVDQU   (AX)(R9*1), Y0
-	VPCMPEQB  (R11)(R9*1), Y0, Y0
-	VPMOVMSKB Y0, R12
-	INCL      R12
-	JEQ       forward
+	MOVQ R8, R9
+	LEAQ (AX)(R10*1), R11
 
-differs:
-	TZCNTL R12, R12
-	ADDQ   R12, R9
+	// Most matches end within a word, which is sooner compared than a vector.
+	MOVQ   3(AX)(R8*1), R12
+	XORQ   3(R11)(R8*1), R12
+	JEQ    forward
+	TZCNTQ R12, R12
+	SHRL   $0x03, R12
+	LEAQ   3(R8)(R12*1), R9
+
+extended:
+	// In numbers, matches often follow one another. Which probe found this one predicts that.
+	CMPQ R8, DI
+	JEQ  adjacent
 
 backward:
 	LEAQ    -8(R8), R12
@@ -306,28 +354,26 @@ backward:
 	SUBQ    R12, R8
 	CMPQ    R12, $0x08
 	JEQ     backward
-
-	// Write the sequence, if it is short and there is room.
-	MOVQ  R8, R11
-	SUBQ  DI, R11
-	LEAQ  -4(R9), R12
-	SUBQ  R8, R12
-	MOVQ  R11, R13
-	ORQ   R12, R13
-	CMPQ  R13, $0x000000ff
-	JHI   return
-	CMPQ  SI, (SP)
-	JGT   return
-	LEAQ  -2(R9), R8
-	MOVQ  (AX)(R8*1), R13
-	IMULQ DX, R13
-	SHRXQ BX, R13, R13
-	MOVW  R8, (CX)(R13*2)
-	LEAQ  -1(R9), R8
-	MOVQ  (AX)(R8*1), R13
-	IMULQ DX, R13
-	SHRXQ BX, R13, R13
-	MOVW  R8, (CX)(R13*2)
+	MOVQ    R8, R11
+	SUBQ    DI, R11
+	LEAQ    -3(R9), R12
+	SUBQ    R8, R12
+	MOVQ    R12, R13
+	ORQ     R11, R13
+	CMPQ    R13, $0x000000ff
+	JHI     return
+	CMPQ    SI, (SP)
+	JGT     return
+	LEAQ    -2(R9), R8
+	MOVQ    (AX)(R8*1), R13
+	IMULQ   DX, R13
+	SHRXQ   BX, R13, R13
+	MOVW    R8, (CX)(R13*2)
+	LEAQ    -1(R9), R8
+	MOVQ    (AX)(R8*1), R13
+	IMULQ   DX, R13
+	SHRXQ   BX, R13, R13
+	MOVW    R8, (CX)(R13*2)
 
 run:
 	VMOVDQU (AX)(DI*1), Y0
@@ -340,12 +386,51 @@ run:
 	SBBQ    $-1, SI
 	ADDQ    R11, SI
 	MOVQ    SI, DI
-	ADDQ    $0x02, R12
+	ADDQ    $0x01, R12
 	LEAQ    -7(R12), R8
 	MOVB    R8, 1(SI)
 	MOVL    $0x00000007, R8
 	CMPQ    R12, R8
 	CMOVQCS R12, R8
+	SBBQ    $-2, SI
+	NOTQ    R10
+	MOVB    R10, (SI)
+	INCQ    SI
+	SHLL    $0x05, R8
+	SHRL    $0x08, R10
+	ORQ     R10, R8
+	MOVB    R8, (DI)
+	MOVQ    R9, DI
+	MOVQ    R9, R8
+	CMPQ    R8, stop+80(FP)
+	JLT     probe
+	JMP     stopped
+
+adjacent:
+	LEAQ    -3(R9), R11
+	SUBQ    R8, R11
+	MOVQ    R11, R12
+	CMPQ    R12, $0x000000ff
+	JHI     return
+	CMPQ    SI, (SP)
+	JGT     return
+	LEAQ    -2(R9), DI
+	MOVQ    (AX)(DI*1), R8
+	IMULQ   DX, R8
+	SHRXQ   BX, R8, R8
+	MOVW    DI, (CX)(R8*2)
+	LEAQ    -1(R9), DI
+	MOVQ    (AX)(DI*1), R8
+	IMULQ   DX, R8
+	SHRXQ   BX, R8, R8
+	MOVW    DI, (CX)(R8*2)
+	MOVQ    SI, DI
+	ADDQ    $0x01, R11
+	LEAQ    -7(R11), R8
+	MOVB    R8, 1(SI)
+	MOVL    $0x00000007, R8
+	CMPQ    R11, R8
+	CMOVQCS R11, R8
 	SBBQ    $-2, SI
 	NOTQ    R10
 	MOVB    R10, (SI)
@@ -376,15 +461,21 @@ return:
 	RET
 
 forward:
-	ADDQ      $0x20, R9
-	CMPQ      R9, stop+80(FP)
-	JGE       return
+compare:
 	VMOVDQU   (AX)(R9*1), Y0
 	VPCMPEQB  (R11)(R9*1), Y0, Y0
 	VPMOVMSKB Y0, R12
 	INCL      R12
-	JEQ       forward
-	JMP       differs
+	JNE       differs
+	ADDQ      $0x20, R9
+	CMPQ      R9, stop+80(FP)
+	JLT       compare
+	JMP       return
+
+differs:
+	TZCNTL R12, R12
+	ADDQ   R12, R9
+	JMP    extended
 
 full_run:
 	MOVB $0x1f, (SI)
@@ -475,165 +566,6 @@ DATA patterns<>+984(SB)/8, $0x0f0e0d0c0b0a0908
 DATA patterns<>+992(SB)/8, $0x0000000000000020
 GLOBL patterns<>(SB), RODATA|NOPTR, $1000
 
-// func decodeLZ4(dst []byte, src []byte, d int, s int, stop int) (newD int, newS int)
-// Requires: AVX, AVX2, CMOV
-TEXT ·decodeLZ4(SB), NOSPLIT, $8-88
-	MOVQ    dst_base+0(FP), AX
-	MOVQ    src_base+24(FP), CX
-	MOVQ    dst_base+0(FP), DX
-	MOVQ    src_len+32(FP), BX
-	MOVQ    src_base+24(FP), SI
-	LEAQ    -40(SI)(BX*1), BX
-	MOVQ    dst_len+8(FP), SI
-	MOVQ    dst_base+0(FP), DI
-	LEAQ    -64(DI)(SI*1), SI
-	MOVQ    SI, (SP)
-	ADDQ    s+56(FP), CX
-	ADDQ    d+48(FP), DX
-	MOVQ    stop+64(FP), DI
-	ADDQ    AX, DI
-	CMPQ    SI, DI
-	CMOVQGT DI, SI
-	JMP     next
-
-token:
-	LEAQ    1(CX), DI
-	MOVBLZX (CX), R8
-	MOVQ    R8, R9
-	SHRL    $0x04, R9
-	ANDL    $0x0f, R8
-	VMOVDQU (DI), X0
-	VMOVDQU X0, (DX)
-	CMPL    R9, $0x0f
-	JEQ     literals
-
-match:
-	ADDQ    R9, DI
-	ADDQ    DX, R9
-	MOVWLZX (DI), R10
-	MOVBLZX 2(DI), R11
-	ADDL    $0x0f, R11
-	CMPL    R8, $0x0f
-	CMOVLEQ R11, R8
-	SBBQ    $-3, DI
-	ADDQ    $0x04, R8
-	MOVQ    R9, R11
-	SUBQ    R10, R11
-	CMPQ    R11, AX
-	JLT     return
-	MOVL    $0x00000010, R12
-	CMPQ    R12, R10
-	CMOVQGT R10, R12
-	CMPQ    R8, R12
-	JHI     long
-	VMOVDQU (R11), X0
-	VMOVDQU X0, (R9)
-	LEAQ    (R9)(R8*1), DX
-	MOVQ    DI, CX
-
-next:
-	CMPQ CX, BX
-	JGE  return
-	CMPQ DX, SI
-	JLT  token
-
-return:
-	SUBQ AX, DX
-	MOVQ src_base+24(FP), AX
-	SUBQ AX, CX
-	MOVQ DX, newD+72(FP)
-	MOVQ CX, newS+80(FP)
-	VZEROUPPER
-	RET
-
-literals:
-more_literals:
-	CMPQ    DI, BX
-	JGE     return
-	MOVBLZX (DI), R10
-	INCQ    DI
-	ADDQ    R10, R9
-	CMPB    R10, $0xff
-	JEQ     more_literals
-	LEAQ    (DI)(R9*1), R10
-	CMPQ    R10, BX
-	JGT     return
-	LEAQ    (DX)(R9*1), R10
-	CMPQ    R10, (SP)
-	JGT     return
-	MOVL    $0x00000000, R10
-
-copy_literals:
-	VMOVDQU (DI)(R10*1), Y0
-	VMOVDQU Y0, (DX)(R10*1)
-	ADDQ    $0x20, R10
-	CMPQ    R10, R9
-	JLT     copy_literals
-	JMP     match
-
-long:
-	TESTQ R10, R10
-	JEQ   return
-	CMPQ  R8, $0x00000112
-	JNE   measured
-
-more_length:
-	CMPQ    DI, BX
-	JGE     return
-	MOVBLZX (DI), R12
-	INCQ    DI
-	ADDQ    R12, R8
-	CMPB    R12, $0xff
-	JEQ     more_length
-
-measured:
-	LEAQ (R9)(R8*1), R8
-	CMPQ R8, (SP)
-	JGT  return
-	MOVQ DI, CX
-	CMPQ R10, $0x10
-	JLS  pattern
-
-	// Each pass copies all there is so far, which doubles it.
-double:
-	MOVQ    R9, DX
-	SUBQ    R11, DX
-	MOVQ    R8, DI
-	SUBQ    R9, DI
-	CMPQ    DX, DI
-	CMOVQGT DI, DX
-	MOVL    $0x00000000, DI
-
-copy_match:
-	VMOVDQU (R11)(DI*1), Y0
-	VMOVDQU Y0, (R9)(DI*1)
-	VMOVDQU 32(R11)(DI*1), Y0
-	VMOVDQU Y0, 32(R9)(DI*1)
-	ADDQ    $0x40, DI
-	CMPQ    DI, DX
-	JLT     copy_match
-	ADDQ    DX, R9
-	CMPQ    R9, R8
-	JLT     double
-	MOVQ    R8, DX
-	JMP     next
-
-pattern:
-	LEAQ           patterns<>+0(SB), DX
-	IMUL3Q         $0x40, R10, R10
-	VBROADCASTI128 (R11), Y0
-	VPSHUFB        -64(DX)(R10*1), Y0, Y0
-	MOVQ           -32(DX)(R10*1), DX
-
-fill:
-	VMOVDQU Y0, (R9)
-	VMOVDQU Y0, (R9)(DX*1)
-	LEAQ    (R9)(DX*2), R9
-	CMPQ    R9, R8
-	JLT     fill
-	MOVQ    R8, DX
-	JMP     next
-
 // func decodeLZF(dst []byte, src []byte, d int, s int, stop int) (newD int, newS int)
 // Requires: AVX, AVX2, CMOV
 TEXT ·decodeLZF(SB), NOSPLIT, $8-88
@@ -657,6 +589,10 @@ TEXT ·decodeLZF(SB), NOSPLIT, $8-88
 
 token:
 	MOVBLZX (CX), DI
+
+	// Noise is full runs of literals, one after another. That branch is well predicted.
+	CMPL    DI, $0x1f
+	JEQ     full_run
 	MOVQ    DI, R8
 	MOVQ    CX, R9
 	SHRL    $0x05, R8
@@ -710,6 +646,13 @@ return:
 	MOVQ CX, newS+80(FP)
 	VZEROUPPER
 	RET
+
+full_run:
+	VMOVDQU 1(CX), Y0
+	VMOVDQU Y0, (DX)
+	ADDQ    $0x21, CX
+	ADDQ    $0x20, DX
+	JMP     next
 
 long:
 	LEAQ (DX)(R8*1), DI

@@ -10,4 +10,4 @@ func (*search) runKernel([]byte, int, int) (newD, end, distance int) {
 	panic("lz77: this build has no kernels")
 }
 
-func decodeBulk(format, []byte, []byte) (d, s int) { return 0, 0 }
+func decodeBulk([]byte, []byte) (d, s int) { return 0, 0 }

@@ -7,6 +7,7 @@ import "encoding/binary"
 // 16-bit distance. A nibble of 15 continues in extension bytes, which come
 // before the literals and after the distance. The last sequence has no match.
 const (
+	lz4MinMatch    = 4
 	lz4Window      = 1 << 16
 	lz4MaxDistance = lz4Window - 1
 	lz4MaxNibble   = 15
@@ -16,16 +17,26 @@ const (
 // probes from meeting the same bytes of every element.
 var lz4Steps = [...]int{5, 5, 7, 11, 13, 13, 17, 19}
 
+// lz4SmallBlock is the size of Bitshuffle's usual block.
+const lz4SmallBlock = 8 << 10
+
 // lz4Tuning returns the tuning for n bytes.
 func lz4Tuning(n, acceleration int) tuning {
 	step := lz4Steps[min(max(acceleration, 1), len(lz4Steps))-1]
-	if n < lz4Window/2 {
+	switch {
+	case n <= lz4SmallBlock || acceleration > 1 && n < lz4Window/2:
 		// A short block has few matches to choose from, and short stretches of noise.
 		return tuning{hashBytes: 5, tableBits: 12, step: max(step*2/3, groupSize), patience: 4, maxSkip: 48}
+	case acceleration > 1:
+		// Hashing more bytes than a match needs finds fewer and longer matches, which
+		// is faster both ways.
+		return tuning{hashBytes: 6, tableBits: 13, step: step, patience: 4, maxSkip: 128}
+	case n < lz4Window:
+		// Unshuffled numbers live on short matches. These last two hash as many bytes as
+		// the C library does, and thin out about as slowly, so that the sizes follow its.
+		return tuning{hashBytes: 4, tableBits: 13, step: groupSize, patience: 6, maxSkip: 256}
 	}
-	// Hashing more bytes than a match needs finds fewer and longer matches, which
-	// is faster both ways.
-	return tuning{hashBytes: 6, tableBits: 13, step: step, patience: 4, maxSkip: 128}
+	return tuning{hashBytes: 5, tableBits: 13, step: groupSize, patience: 6, maxSkip: 1024}
 }
 
 // CompressLZ4 writes src as one block at the start of dst and returns its
@@ -34,7 +45,8 @@ func lz4Tuning(n, acceleration int) tuning {
 func CompressLZ4(dst, src []byte, acceleration int) int {
 	s := newSearch(src, formatLZ4, lz4Window, lz4Tuning(len(src), acceleration))
 	defer s.release()
-	for d := 0; ; {
+	d := 0
+	for {
 		literals, m, at := s.next(dst, d)
 		if lz4Size(len(literals), m) > len(dst)-at {
 			return 0
@@ -51,30 +63,30 @@ func lz4Size(literals int, m match) int {
 	extension := func(n int) int { return (n + 255 - lz4MaxNibble) / 255 }
 	size := 1 + extension(literals) + literals
 	if m.length > 0 {
-		size += 2 + extension(m.length-minMatch)
+		size += 2 + extension(m.length-lz4MinMatch)
 	}
 	return size
 }
 
 func appendLZ4(dst, literals []byte, m match) []byte {
-	length := max(m.length-minMatch, 0)
-	dst = append(dst, byte(min(len(literals), lz4MaxNibble)<<4|min(length, lz4MaxNibble)))
-	dst = append(appendExtension(dst, len(literals)), literals...)
+	length := max(m.length-lz4MinMatch, 0)
+	literalNibble, lengthNibble := min(len(literals), lz4MaxNibble), min(length, lz4MaxNibble)
+	dst = append(dst, byte(literalNibble<<4|lengthNibble))
+	dst = appendExtension(dst, len(literals))
+	dst = append(dst, literals...)
 	if m.length == 0 {
 		return dst
 	}
-	return appendExtension(binary.LittleEndian.AppendUint16(dst, uint16(m.distance)), length)
+	dst = binary.LittleEndian.AppendUint16(dst, uint16(m.distance))
+	return appendExtension(dst, length)
 }
 
 // appendExtension appends the part of n that a nibble cannot hold.
 func appendExtension(dst []byte, n int) []byte {
-	for n -= lz4MaxNibble; n >= 0; n -= 255 {
-		dst = append(dst, byte(min(n, 255)))
+	rest := n - lz4MaxNibble
+	for rest >= 0 {
+		dst = append(dst, byte(min(rest, 255)))
+		rest -= 255
 	}
 	return dst
 }
-
-// StartLZ4 decodes the block src for as long as that is quick and safe, and
-// returns how many bytes of dst and src it got through: whole sequences, perhaps
-// none, and never the last. It may overwrite the rest of dst.
-func StartLZ4(dst, src []byte) (d, s int) { return decodeBulk(formatLZ4, dst, src) }

@@ -8,7 +8,7 @@ func CompressLZ4Thoroughly(dst, src []byte) int {
 	t := tuning{hashBytes: 5, tableBits: 14, step: groupSize, patience: 6, maxSkip: 64}
 	if len(src) < lz4Window {
 		// A short block has few matches to choose from, and short stretches of noise.
-		t.hashBytes, t.patience, t.maxSkip = minMatch, 7, 24
+		t.hashBytes, t.patience, t.maxSkip = lz4MinMatch, 7, 24
 	}
 	s := newSearch(src, formatLZ4, lz4Window, t)
 	defer s.release()

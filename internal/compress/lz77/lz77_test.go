@@ -53,9 +53,6 @@ func checkLZ4(t testing.TB, place placer, src []byte, acceleration int) {
 		t.Fatalf("pierrec/lz4 read %d of %d bytes: %v", n, len(src), err)
 	}
 	codectest.Equal(t, got, src)
-	got = place(t, dirty(len(src)))
-	d, _ := StartLZ4(got, place(t, block))
-	codectest.Equal(t, got[:d], src[:d])
 }
 
 // checkLZ4End checks the rules on a block's end, which C decoders rely on.

@@ -8,16 +8,22 @@ import "slices"
 // all set; the low five bits and the token's last byte are its distance less 1.
 const (
 	lzfMaxLiterals   = 32
+	lzfMinMatch      = 3
 	lzfMaxShortMatch = 8
 	lzfMaxMatch      = 264
 	lzfWindow        = 8192
+
+	lzfLengthShift  = 5 // in a control byte
+	lzfLengthBias   = 2
+	lzfLongLength   = 7
+	lzfDistanceMask = 1<<lzfLengthShift - 1
 
 	// MaxRatioLZF bounds how many times longer than itself a stream's content is.
 	MaxRatioLZF = lzfMaxMatch / 3
 )
 
 // LZF has cheap matches and a small window, so it pays to look closely.
-var lzfTuning = tuning{hashBytes: 4, tableBits: 14, step: groupSize, patience: 6, maxSkip: 16}
+var lzfTuning = tuning{hashBytes: lzfMinMatch, tableBits: 14, step: groupSize, patience: 6, maxSkip: 16}
 
 // BoundLZF returns the room that CompressLZF needs for n bytes.
 func BoundLZF(n int) int { return n + n/lzfMaxLiterals + 1 }
@@ -28,7 +34,8 @@ func CompressLZF(dst, src []byte) int {
 	dst = dst[:len(dst):len(dst)][:BoundLZF(len(src))]
 	s := newSearch(src, formatLZF, lzfWindow, lzfTuning)
 	defer s.release()
-	for d := 0; ; {
+	d := 0
+	for {
 		literals, m, at := s.next(dst, d)
 		d = len(appendLZF(dst[:at], literals, m))
 		if m.length == 0 {
@@ -39,18 +46,19 @@ func CompressLZF(dst, src []byte) int {
 
 func appendLZF(dst, literals []byte, m match) []byte {
 	for run := range slices.Chunk(literals, lzfMaxLiterals) {
-		dst = append(append(dst, byte(len(run)-1)), run...)
+		dst = append(dst, byte(len(run)-1))
+		dst = append(dst, run...)
 	}
 	high, low := byte((m.distance-1)>>8), byte(m.distance-1)
 	for left := m.length; left > 0; {
 		n := left
 		if n > lzfMaxMatch {
-			n = min(lzfMaxMatch, left-minMatch) // what is left must make a match too
+			n = min(lzfMaxMatch, left-lzfMinMatch) // what is left must make a match too
 		}
 		if n <= lzfMaxShortMatch {
-			dst = append(dst, byte(n-2)<<5|high, low)
+			dst = append(dst, byte(n-lzfLengthBias)<<lzfLengthShift|high, low)
 		} else {
-			dst = append(dst, 7<<5|high, byte(n-lzfMaxShortMatch-1), low)
+			dst = append(dst, lzfLongLength<<lzfLengthShift|high, byte(n-lzfMaxShortMatch-1), low)
 		}
 		left -= n
 	}

@@ -16,7 +16,7 @@ type lzfToken struct {
 // readLZFToken reads the token at the start of src, which follows decoded bytes.
 func readLZFToken(src []byte, decoded int) (lzfToken, error) {
 	control := int(src[0])
-	t := lzfToken{size: 2, length: control>>5 + 2}
+	t := lzfToken{size: 2, length: control>>lzfLengthShift + lzfLengthBias}
 	switch {
 	case control < lzfMaxLiterals:
 		t = lzfToken{size: control + 2, length: control + 1}
@@ -32,7 +32,8 @@ func readLZFToken(src []byte, decoded int) (lzfToken, error) {
 	if t.length > lzfMaxShortMatch {
 		t.length += int(src[1])
 	}
-	t.distance = control&31<<8 + int(src[t.size-1]) + 1
+	high, low := control&lzfDistanceMask, int(src[t.size-1])
+	t.distance = high<<8 + low + 1
 	if t.distance > decoded {
 		return t, codec.Corruptf("an LZF match at byte %d reaches %d bytes back", decoded, t.distance)
 	}
@@ -56,8 +57,9 @@ func DecodedLenLZF(src []byte) (uint64, error) {
 // of its content. It may overwrite the rest of dst. The error is
 // io.ErrShortBuffer if dst is too short, and otherwise a codec.ErrCorrupt.
 func DecompressLZF(dst, src []byte) (int, error) {
-	d, s := decodeBulk(formatLZF, dst, src)
-	for src = src[s:]; len(src) > 0; {
+	d, s := decodeBulk(dst, src)
+	src = src[s:]
+	for len(src) > 0 {
 		t, err := readLZFToken(src, d)
 		if err != nil {
 			return 0, err
@@ -69,7 +71,8 @@ func DecompressLZF(dst, src []byte) (int, error) {
 		if t.distance == 0 {
 			d += copy(dst[d:end], src[1:])
 		}
-		for from := d - t.distance; d < end; {
+		from := d - t.distance
+		for d < end {
 			d += copy(dst[d:end], dst[from:d])
 		}
 		src = src[t.size:]

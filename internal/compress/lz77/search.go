@@ -7,7 +7,6 @@ import (
 )
 
 const (
-	minMatch     = 4
 	groupSize    = 4
 	maxTableBits = 14
 	hashPrime    = 0x9e3779b185ebca87
@@ -57,7 +56,9 @@ func newSearch(src []byte, f format, window int, t tuning) *search {
 	clear(s.table[:1<<t.tableBits])
 	s.tuning, s.format, s.window = t, f, window
 	// The multiplication pushes out all but the bytes to be hashed.
-	s.multiplier, s.shift = uint64(hashPrime)<<(64-8*t.hashBytes), 64-t.tableBits
+	unhashedBits := 64 - 8*t.hashBytes
+	s.multiplier = uint64(hashPrime) >> unhashedBits << unhashedBits
+	s.shift = 64 - t.tableBits
 	s.src, s.anchor, s.pos = src, 0, 1
 	return s
 }
@@ -73,13 +74,14 @@ func (s *search) release() {
 func (s *search) next(dst []byte, d int) (literals []byte, m match, at int) {
 	lastGroup := len(s.src) - endMargin - (groupSize - 1)
 	stop := lastGroup + 1
+	kernelStop := stop - encodeMargin
 	for s.pos < stop {
 		var end, distance int
-		if kernelStop := stop - encodeMargin; useKernels && s.pos < kernelStop {
+		if useKernels && s.pos < kernelStop {
 			d, end, distance = s.runKernel(dst, d, min(kernelStop, s.pos+kernelWindow))
 		} else {
 			distance = s.probe(stop)
-			end = s.pos + minMatch
+			end = s.pos + s.format.minMatch()
 		}
 		if distance > lz4MaxDistance {
 			s.pos++
@@ -96,6 +98,7 @@ func (s *search) next(dst []byte, d int) (literals []byte, m match, at int) {
 func (s *search) probe(stop int) int {
 	src, table := s.src, &s.table
 	multiplier, shift, mask := s.multiplier, s.shift&63, -s.window
+	unmatched := 8 * (4 - s.format.minMatch()) & 31 // the bits of four bytes that need not match
 	pos := s.pos
 	for pos < stop {
 		for p := pos; p < pos+groupSize; p++ {
@@ -103,7 +106,8 @@ func (s *search) probe(stop int) int {
 			slot := &table[word*multiplier>>shift%uint64(len(table))]
 			back := (int(*slot) - p) | mask
 			*slot = uint16(p)
-			if binary.LittleEndian.Uint32(src[p+back:p+back+4]) == uint32(word) {
+			difference := binary.LittleEndian.Uint32(src[p+back:p+back+4]) ^ uint32(word)
+			if difference<<unmatched == 0 {
 				s.pos = p
 				return -back
 			}
@@ -118,7 +122,8 @@ func (s *search) probe(stop int) int {
 // and returns its sequence.
 func (s *search) take(end, distance int) ([]byte, match) {
 	src, start := s.src, s.pos
-	for floor := max(s.anchor, distance); start > floor && src[start-1] == src[start-1-distance]; {
+	floor := max(s.anchor, distance)
+	for start > floor && src[start-1] == src[start-1-distance] {
 		start--
 	}
 	end += CommonPrefix(src[end:len(src)-endLiterals], src[end-distance:])

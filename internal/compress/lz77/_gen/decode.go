@@ -5,7 +5,6 @@ import (
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
-	"github.com/mmcloughlin/avo/reg"
 )
 
 const (
@@ -20,7 +19,7 @@ const (
 	patternSize = 2 * vector
 )
 
-// decoder emits a decoding kernel. All its positions are addresses. Between
+// decoder emits the kernel that decodes LZF. All its positions are addresses. Between
 // tokens, in and out are where the next one starts, so that a kernel can give up
 // at any point by returning them.
 type decoder struct {
@@ -48,8 +47,8 @@ func patternTable() Mem {
 	return table
 }
 
-func decodeFunction(name string, patterns Mem, token func(*decoder)) {
-	TEXT(name, NOSPLIT, "func(dst, src []byte, d, s, stop int) (newD, newS int)")
+func decodeFunction(patterns Mem) {
+	TEXT("decodeLZF", NOSPLIT, "func(dst, src []byte, d, s, stop int) (newD, newS int)")
 	d := &decoder{
 		patterns: patterns, dst: param("dst"), in: param("src"), out: param("dst"),
 		inStop: beforeEnd("src", inMargin), outStop: beforeEnd("dst", outMargin),
@@ -63,7 +62,7 @@ func decodeFunction(name string, patterns Mem, token func(*decoder)) {
 	JMP(LabelRef("next"))
 
 	Label("token")
-	token(d)
+	d.tokenLZF()
 	Label("next")
 	CMPQ(d.in, d.inStop)
 	JGE(LabelRef("return"))
@@ -89,57 +88,6 @@ func giveUpIfPast(start, n register, limit Op) register {
 	return end
 }
 
-// extension adds extension bytes from in to n, up to the first that is not 255.
-func (d *decoder) extension(label string, n, in register) {
-	Label(label)
-	CMPQ(in, d.inStop)
-	JGE(LabelRef("return"))
-	more := loadByte(Mem{Base: in})
-	INCQ(in)
-	ADDQ(more, n)
-	CMPB(more.As8(), U8(255))
-	JEQ(LabelRef(label))
-}
-
-// sequenceLZ4 makes its short copies with half a vector, which is less often in
-// the way of the loads that follow.
-func (d *decoder) sequenceLZ4() {
-	in, length := plus(d.in, 1), loadByte(Mem{Base: d.in})
-	literals := clone(length)
-	SHRL(U8(4), literals.As32())
-	ANDL(U8(15), length.As32())
-	copyThrough(XMM(), Mem{Base: d.out}, Mem{Base: in})
-	CMPL(literals.As32(), U8(15))
-	JEQ(d.aside("literals", func() {
-		d.extension("more_literals", literals, in)
-		giveUpIfPast(in, literals, d.inStop)
-		giveUpIfPast(d.out, literals, d.outLimit)
-		copyLoop("copy_literals", d.out, in, literals, 1)
-		JMP(LabelRef("match"))
-	}))
-
-	Label("match")
-	ADDQ(literals, in)
-	to, distance := literals, GP64()
-	ADDQ(d.out, to)
-	MOVWLZX(Mem{Base: in}, distance.As32())
-	extendLength(length, 15, in, 2)
-	ADDQ(U8(minMatch), length)
-	from := minus(to, distance)
-	CMPQ(from, d.dst)
-	JLT(LabelRef("return"))
-	long := d.aside("long", func() {
-		TESTQ(distance, distance)
-		JEQ(LabelRef("return"))
-		CMPQ(length, U32(minMatch+15+255))
-		JNE(LabelRef("measured"))
-		d.extension("more_length", length, in)
-		Label("measured")
-		d.longMatch(to, from, distance, length, in)
-	})
-	d.shortCopy(XMM(), to, from, distance, length, in, long)
-}
-
 // extendLength adds the byte at in+offset to a length field that is full, and
 // moves in past that byte, or else only up to it.
 func extendLength(field register, full int, in register, offset int) {
@@ -154,6 +102,14 @@ func extendLength(field register, full int, in register, offset int) {
 // branch depends on the kind of token.
 func (d *decoder) tokenLZF() {
 	control := loadByte(Mem{Base: d.in})
+	Comment("Noise is full runs of literals, one after another. That branch is well predicted.")
+	CMPL(control.As32(), U8(vector-1))
+	JEQ(d.aside("full_run", func() {
+		copyVector(Mem{Base: d.out}, Mem{Base: d.in, Disp: 1})
+		ADDQ(U8(1+vector), d.in)
+		ADDQ(U8(vector), d.out)
+		JMP(LabelRef("next"))
+	}))
 	length, in := clone(control), clone(d.in)
 	SHRL(U8(5), length.As32())
 	extendLength(length, 7, in, 1)
@@ -178,17 +134,17 @@ func (d *decoder) tokenLZF() {
 	CMPQ(earliest, d.dst)
 	JLT(LabelRef("return"))
 	long := d.aside("long", func() { d.longMatch(d.out, from, distance, length, in) })
-	d.shortCopy(YMM(), d.out, from, distance, length, in, long)
+	d.shortCopy(d.out, from, distance, length, in, long)
 }
 
-// shortCopy ends a token whose copy fits in v and does not overlap itself,
+// shortCopy ends a token whose copy fits in a vector and does not overlap itself,
 // and jumps to long for any other. The next token is at in.
-func (d *decoder) shortCopy(v reg.VecVirtual, to, from, distance, length, in register, long LabelRef) {
-	most := constant(int(v.Size()))
+func (d *decoder) shortCopy(to, from, distance, length, in register, long LabelRef) {
+	most := constant(vector)
 	lower(most, distance)
 	CMPQ(length, most)
 	JHI(long)
-	copyThrough(v, Mem{Base: to}, Mem{Base: from})
+	copyVector(Mem{Base: to}, Mem{Base: from})
 	LEAQ(at(to, length, 0), d.out)
 	MOVQ(in, d.in)
 }

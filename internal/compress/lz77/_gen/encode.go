@@ -19,17 +19,17 @@ const (
 // from src, except out, which is an address.
 type encoder struct {
 	asides
-	window                        int
+	window, minMatch              int
 	src, table, multiplier, shift register
 	out, anchor, pos              register
 	end, back                     register // of a match; back is minus its distance
 }
 
-func encodeFunction(name string, window int, emit func(e *encoder, literals, extra register)) {
+func encodeFunction(name string, window, minMatch int, emit func(e *encoder, literals, extra register)) {
 	TEXT(name, NOSPLIT, "func(dst, src []byte, table *uint16, d, anchor, pos, stop int, multiplier uint64, "+
 		"shift, step, patience, maxSkip int) (newD, newAnchor, newPos, end, distance int)")
 	e := &encoder{
-		window: window, src: param("src"), table: param("table"), multiplier: param("multiplier"), shift: param("shift"),
+		window: window, minMatch: minMatch, src: param("src"), table: param("table"), multiplier: param("multiplier"), shift: param("shift"),
 		out: param("dst"), anchor: param("anchor"), pos: param("pos"), end: GP64(), back: GP64(),
 	}
 	ADDQ(inFrame("d"), e.out)
@@ -46,13 +46,27 @@ func encodeFunction(name string, window int, emit func(e *encoder, literals, ext
 	ref := GP64()
 	LEAQ(at(e.src, e.back, 0), ref)
 	e.extendForward(ref)
+	Comment("In numbers, matches often follow one another. Which probe found this one predicts that.")
+	CMPQ(e.pos, e.anchor)
+	JEQ(LabelRef("adjacent"))
 	e.extendBackward(ref)
+	e.write(minus(e.pos, e.anchor), outStop, emit)
+	JMP(LabelRef("stopped"))
+	Label("adjacent")
+	e.write(nil, outStop, emit)
+	e.finish()
+	e.place()
+}
 
-	Comment("Write the sequence, if it is short and there is room.")
-	literals, extra := minus(e.pos, e.anchor), plus(e.end, -minMatch)
+// write writes the sequence, if it is short and there is room, and goes on with the
+// search unless that is at its end. literals is nil where there are none.
+func (e *encoder) write(literals register, outStop Mem, emit func(e *encoder, literals, extra register)) {
+	extra := plus(e.end, -e.minMatch)
 	SUBQ(e.pos, extra)
-	both := clone(literals)
-	ORQ(extra, both)
+	both := clone(extra)
+	if literals != nil {
+		ORQ(literals, both)
+	}
 	CMPQ(both, U32(maxCount))
 	JHI(LabelRef("return"))
 	CMPQ(e.out, outStop)
@@ -63,8 +77,6 @@ func encodeFunction(name string, window int, emit func(e *encoder, literals, ext
 	MOVQ(e.end, e.pos)
 	CMPQ(e.pos, inFrame("stop"))
 	JLT(LabelRef("probe"))
-	e.finish()
-	e.place()
 }
 
 // slot returns the table's entry for a position, and the word there.
@@ -97,7 +109,10 @@ func (e *encoder) search() {
 		MOVW(e.pos.As16(), slot)
 		SUBQ(e.pos, e.back)
 		ORQ(I32(-e.window), e.back)
-		CMPL(at(here, e.back, 0), word.As32())
+		XORL(at(here, e.back, 0), word.As32())
+		if e.minMatch == 3 {
+			SHLL(U8(8), word.As32())
+		}
 		JEQ(LabelRef("match"))
 	}
 	skip := minus(next, e.anchor)
@@ -113,25 +128,30 @@ func (e *encoder) search() {
 // extendForward moves end to the first byte that differs from ref's.
 func (e *encoder) extendForward(ref register) {
 	equal := GP64()
-	compare := func() {
+	Comment("Most matches end within a word, which is sooner compared than a vector.")
+	MOVQ(at(e.src, e.pos, e.minMatch), equal)
+	XORQ(at(ref, e.pos, e.minMatch), equal)
+	JEQ(e.aside("forward", func() {
 		v := YMM()
+		Label("compare")
 		VMOVDQU(at(e.src, e.end, 0), v)
 		VPCMPEQB(at(ref, e.end, 0), v, v)
 		VPMOVMSKB(v, equal.As32())
 		INCL(equal.As32()) // clears the bits of the equal bytes at the start
-	}
-	compare()
-	JEQ(e.aside("forward", func() {
+		JNE(LabelRef("differs"))
 		ADDQ(U8(vector), e.end)
 		CMPQ(e.end, inFrame("stop"))
-		JGE(LabelRef("return"))
-		compare()
-		JEQ(LabelRef("forward"))
-		JMP(LabelRef("differs"))
+		JLT(LabelRef("compare"))
+		JMP(LabelRef("return"))
+		Label("differs")
+		TZCNTL(equal.As32(), equal.As32())
+		ADDQ(equal, e.end)
+		JMP(LabelRef("extended"))
 	}))
-	Label("differs")
-	TZCNTL(equal.As32(), equal.As32())
-	ADDQ(equal, e.end)
+	TZCNTQ(equal, equal)
+	SHRL(U8(3), equal.As32())
+	LEAQ(at(e.pos, equal, e.minMatch), e.end)
+	Label("extended")
 }
 
 // extendBackward moves pos back over the literals that equal ref's bytes.
@@ -180,6 +200,21 @@ func (e *encoder) count(n register, limit, offset int) register {
 func (e *encoder) emitLZ4(literals, extra register) {
 	tokenAt := e.pos // free until the next probe
 	MOVQ(e.out, tokenAt)
+	var token register
+	if literals == nil {
+		token = constant(0)
+		INCQ(e.out)
+	} else {
+		token = e.literalsLZ4(literals)
+	}
+	NEGQ(e.back)
+	MOVW(e.back.As16(), Mem{Base: e.out})
+	ORQ(e.count(extra, 15, 2), token)
+	MOVB(token.As8(), Mem{Base: tokenAt})
+}
+
+// literalsLZ4 writes what follows a token up to the distance, and returns the token's high nibble.
+func (e *encoder) literalsLZ4(literals register) register {
 	token := e.count(literals, 15, 1)
 	SHLL(U8(4), token.As32())
 	copyVector(Mem{Base: e.out}, at(e.src, e.anchor, 0))
@@ -191,15 +226,11 @@ func (e *encoder) emitLZ4(literals, extra register) {
 	}))
 	Label("copied")
 	ADDQ(literals, e.out)
-	NEGQ(e.back)
-	MOVW(e.back.As16(), Mem{Base: e.out})
-	ORQ(e.count(extra, 15, 2), token)
-	MOVB(token.As8(), Mem{Base: tokenAt})
+	return token
 }
 
-func (e *encoder) emitLZF(literals, extra register) {
+func (e *encoder) literalsLZF(literals register) {
 	const maxRun = vector
-	e.note(plus(e.end, -1))
 	Label("run")
 	copyVector(Mem{Base: e.out, Disp: 1}, at(e.src, e.anchor, 0))
 	CMPQ(literals, U8(maxRun))
@@ -214,9 +245,15 @@ func (e *encoder) emitLZF(literals, extra register) {
 	CMPQ(literals, U8(1))
 	advance(e.out, 1)
 	ADDQ(literals, e.out)
+}
 
+func (e *encoder) emitLZF(literals, extra register) {
+	e.note(plus(e.end, -1))
+	if literals != nil {
+		e.literalsLZF(literals)
+	}
 	controlAt := clone(e.out)
-	ADDQ(U8(minMatch-2), extra)
+	ADDQ(U8(e.minMatch-2), extra)
 	control := e.count(extra, 7, 1)
 	NOTQ(e.back) // the distance less 1
 	MOVB(e.back.As8(), Mem{Base: e.out})

@@ -12,20 +12,15 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-const (
-	vector   = 32 // bytes
-	minMatch = 4
-)
+const vector = 32 // bytes
 
 type register = reg.GPVirtual
 
 func main() {
 	ConstraintExpr("!purego,!noasm")
-	encodeFunction("encodeLZ4", 1<<16, (*encoder).emitLZ4)
-	encodeFunction("encodeLZF", 1<<13, (*encoder).emitLZF)
-	patterns := patternTable()
-	decodeFunction("decodeLZ4", patterns, (*decoder).sequenceLZ4)
-	decodeFunction("decodeLZF", patterns, (*decoder).tokenLZF)
+	encodeFunction("encodeLZ4", 1<<16, 4, (*encoder).emitLZ4)
+	encodeFunction("encodeLZF", 1<<13, 3, (*encoder).emitLZF)
+	decodeFunction(patternTable())
 	Generate()
 }
 
@@ -110,9 +105,8 @@ func lower(r register, limit Op) {
 // advance adds n to r, or n-1 if the last comparison found "below".
 func advance(r register, n int) { SBBQ(I8(-n), r) }
 
-func copyVector(to, from Mem) { copyThrough(YMM(), to, from) }
-
-func copyThrough(v reg.VecVirtual, to, from Mem) {
+func copyVector(to, from Mem) {
+	v := YMM()
 	VMOVDQU(from, v)
 	VMOVDQU(v, to)
 }
