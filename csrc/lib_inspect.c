@@ -2,14 +2,15 @@
 
 #include <string.h>
 
-extern void h5fGoChild(uintptr_t handle, char *name, uint64_t address);
+extern void h5fGoChild(uintptr_t handle, char *name, h5f_link_start *info);
+
+_Static_assert(offsetof(h5f_link_start, u) == H5F_LINK_ADDRESS_AT, "h5f_link_start");
 
 static herr_t on_child(hid_t group, const char *name, const int *info, void *handle) {
     (void)group;
-    if (*info != H5L_TYPE_HARD) return 0;
-    uint64_t address;
-    memcpy(&address, (const char *)info + H5F_LINK_ADDRESS_AT, sizeof address);
-    h5fGoChild(*(uintptr_t *)handle, (char *)name, address);
+    h5f_link_start start;
+    memcpy(&start, info, sizeof start);
+    h5fGoChild(*(uintptr_t *)handle, (char *)name, &start);
     return 0;
 }
 

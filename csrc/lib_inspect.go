@@ -4,20 +4,28 @@ package csrc
 import "C"
 
 import (
+	"crypto/rand"
 	"errors"
 	"runtime/cgo"
 	"slices"
 	"unsafe"
 )
 
-// A Child is a hard link of a group. Links to one object have one Address.
+// A Child is a link of a group.
 type Child struct {
-	Name    string
+	Name string
+	// Hard is false for a soft, external or user-defined link.
+	Hard bool
+	// Address is the same for all hard links to one object.
 	Address uint64
+	// Order ascends with the links' creation, if the group records that. Otherwise it is 0.
+	Order int64
+
+	info C.h5f_link_start
 }
 
-// Children returns a group's hard links, by name. It reads none of their
-// objects, so a damaged one does not hide the others.
+// Children returns a group's links, by name. It reads none of their objects, so
+// a damaged one does not hide the others.
 func (s *Scope) Children(group ID) []Child {
 	var children []Child
 	handle := cgo.NewHandle(&children)
@@ -27,9 +35,16 @@ func (s *Scope) Children(group ID) []Child {
 }
 
 //export h5fGoChild
-func h5fGoChild(handle C.uintptr_t, name *C.char, address C.uint64_t) {
+func h5fGoChild(handle C.uintptr_t, name *C.char, info *C.h5f_link_start) {
 	children := cgo.Handle(handle).Value().(*[]Child)
-	*children = append(*children, Child{C.GoString(name), uint64(address)})
+	child := Child{Name: C.GoString(name), Hard: info._type == C.H5L_TYPE_HARD, info: *info}
+	if child.Hard {
+		child.Address = uint64(info.u)
+	}
+	if info.corder_valid {
+		child.Order = int64(info.corder)
+	}
+	*children = append(*children, child)
 }
 
 // Address returns where an object lies in its file, as Child has it. That of a
@@ -43,15 +58,38 @@ func (s *Scope) Address(object ID) uint64 {
 	return uint64(address)
 }
 
+// ErrExternalLink is the failure of OpenLocal.
+var ErrExternalLink = errors.New("the path leads through an external link to another file")
+
 // OpenLocal is OpenObject, but fails where the path leads to another file.
+// A dataset gets no chunk cache. libhdf5 then reads a chunk without filters in
+// place, and so cannot run past a buffer if that is stored with the wrong length.
 func (s *Scope) OpenLocal(loc ID, path string) ID {
-	name, list := s.name(path), s.newList(C.h5f_lib.H5P_CLS_LINK_ACCESS_ID_g)
+	name := s.name(path)
+	list := s.uncachedList()
 	s.call(func() C.int { return C.h5f_refuse_external(list) })
 	id := s.open(func() C.hid_t { return C.h5f_H5Oopen(C.hid_t(loc), name, list) })
 	if CauseOf(s.err) == RefusedLink {
-		s.err = errors.New("the path leads through an external link to another file")
+		s.err = ErrExternalLink
 	}
 	return id
+}
+
+// uncachedList returns a dataset access list that turns the chunk cache off.
+func (s *Scope) uncachedList() C.hid_t {
+	list := s.newList(C.h5f_lib.H5P_CLS_DATASET_ACCESS_ID_g)
+	s.call(func() C.int { return C.h5f_H5Pset_chunk_cache(list, 0, 0, 0) })
+	return list
+}
+
+// ScratchFile creates a file that exists only in memory.
+func (s *Scope) ScratchFile() ID {
+	const increment = 64 << 10
+	access := s.newList(C.h5f_lib.H5P_CLS_FILE_ACCESS_ID_g)
+	s.call(func() C.int { return C.h5f_H5Pset_fapl_core(access, increment, false) })
+	// libhdf5 looks for a file of that name all the same, so there must be none.
+	name := s.name("h5filter-" + rand.Text())
+	return s.open(func() C.hid_t { return C.h5f_H5Fcreate(name, C.H5F_ACC_TRUNC, C.H5P_DEFAULT, access) })
 }
 
 // Layout is the kind of a dataset's storage (H5D_layout_t).

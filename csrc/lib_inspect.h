@@ -4,7 +4,7 @@
 
 #include "lib_bind.h"
 
-/* Calls h5fGoChild for each hard link of a group. */
+/* Calls h5fGoChild for each link of a group. */
 H5F_PRIVATE herr_t h5f_children(hid_t group, uintptr_t handle);
 
 /* Makes a link access list fail at an external link, before any file is opened. */

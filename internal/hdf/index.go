@@ -24,9 +24,9 @@ const (
 //
 // Its methods call libhdf5 in Scopes of their own, so the dataset must stay open.
 type Index struct {
-	id           csrc.ID
-	shape, chunk []int
-	count        int
+	id                     csrc.ID
+	shape, maxShape, chunk []int
+	count                  int
 
 	// order has the dimensions from the slowest to the fastest, as the file's index does.
 	order []int
@@ -38,7 +38,7 @@ type Index struct {
 
 // NewIndex counts the stored chunks of a chunked dataset, which d describes.
 func NewIndex(s *csrc.Scope, ds csrc.ID, d *Dataset) *Index {
-	x := &Index{id: ds, shape: d.Shape, chunk: d.Chunk, listable: true, listsAll: s.ListsChunks()}
+	x := &Index{id: ds, shape: d.Shape, maxShape: d.MaxShape, chunk: d.Chunk, listable: true, listsAll: s.ListsChunks()}
 	x.count = s.CountChunks(ds)
 
 	slowest := 0
@@ -61,16 +61,22 @@ func (x *Index) Len() int { return x.count }
 
 // All yields the position of each stored chunk's first element, in the order of
 // the file's index. The caller may keep the slices. An error is the last item.
+//
+// It passes over chunks that lie where the dataset has yet to grow, as those of
+// a writer that is still at work or was killed may do.
 func (x *Index) All(ctx context.Context) iter.Seq2[[]int, error] {
 	return func(yield func([]int, error) bool) {
-		next := x.origin()
-		for i := range x.count {
-			at, err := x.find(ctx, i, next)
+		c := cursor{Index: x, from: x.origin()}
+		for c.passed < x.count {
+			at, err := c.step(ctx)
 			if err != nil {
 				yield(nil, err)
 				return
 			}
-			next = x.advance(slices.Clone(at))
+			if at == nil {
+				continue
+			}
+			c.from = x.advance(slices.Clone(at))
 			if !yield(at, nil) {
 				return
 			}
@@ -79,6 +85,7 @@ func (x *Index) All(ctx context.Context) iter.Seq2[[]int, error] {
 }
 
 // Pick returns the positions of the chunks with the given numbers, which ascend.
+// Like All, it leaves out those beyond the dataset's shape.
 func (x *Index) Pick(ctx context.Context, numbers []int) ([][]int, error) {
 	if !x.listable {
 		return x.pickFromAll(ctx, numbers)
@@ -92,7 +99,9 @@ func (x *Index) Pick(ctx context.Context, numbers []int) ([][]int, error) {
 		if err != nil {
 			return nil, err
 		}
-		picked = append(picked, at)
+		if at != nil {
+			picked = append(picked, at)
+		}
 	}
 	return picked, nil
 }
@@ -112,33 +121,49 @@ func (x *Index) pickFromAll(ctx context.Context, numbers []int) ([][]int, error)
 	return picked, nil
 }
 
-// find returns the position of chunk i, which is not before from. It tries
-// positions for about as long as asking the index would take, and then asks.
-func (x *Index) find(ctx context.Context, i int, from []int) ([]int, error) {
-	for range x.lookupsFor(i) {
+// A cursor is the state of one pass over an Index.
+type cursor struct {
+	*Index
+	passed int   // the next chunk has at least this number in the file's index
+	from   []int // and lies at or after this position, which is nil past the last
+}
+
+// step passes one chunk of the index, and returns its position, or nil if it is
+// not to be yielded. It tries positions for about as long as asking the index
+// would take, and then asks.
+func (c *cursor) step(ctx context.Context) ([]int, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	i := c.passed
+	c.passed++
+	for tries := c.lookupsFor(i); tries > 0 && c.from != nil; tries-- {
+		stored, err := c.has(c.from)
+		if stored || err != nil {
+			// A position that cannot be looked up is for the chunk's reader to report.
+			return c.from, nil
+		}
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		if from == nil {
-			break
-		}
-		stored, err := x.has(from)
-		if stored || err != nil {
-			// A position that cannot be looked up is for the chunk's reader to report.
-			return from, nil
-		}
-		from = x.advance(from)
+		c.from = c.advance(c.from)
 	}
-	if x.listable {
-		at, err := x.listed(i)
-		if err != nil {
-			return nil, err
-		}
-		if from != nil && slices.Compare(at, from) >= 0 {
-			return at, nil
-		}
+	canGrow := !slices.Equal(c.shape, c.maxShape)
+	if c.from == nil && canGrow && !c.listable {
+		return nil, nil
 	}
-	return nil, codec.Corruptf("the index has %d chunks, and only %d can be found", x.count, i)
+	at, err := c.listed(i)
+	if err != nil || at == nil {
+		return nil, err
+	}
+	if c.from != nil && slices.Compare(at, c.from) >= 0 {
+		return at, nil
+	}
+	if canGrow {
+		// Lookups have found this one already, having passed one beyond the shape.
+		return nil, nil
+	}
+	return nil, codec.Corruptf("the index has %d chunks, and only %d can be found", c.count, i)
 }
 
 // lookupsFor returns how many positions to try in search of chunk i.
@@ -184,37 +209,43 @@ func (x *Index) has(at []int) (stored bool, err error) {
 	return stored, err
 }
 
-// listed returns the position that the file's index has for chunk i.
+// listed returns the position that the file's index has for chunk i, or nil if
+// that lies where the dataset has yet to grow.
 func (x *Index) listed(i int) ([]int, error) {
-	offset, _, err := x.record(i)
+	offset, err := x.offset(i)
 	if err != nil {
 		return nil, err
 	}
 	at := make([]int, len(offset))
+	inside := true
 	for dim, n := range offset {
-		if n >= uint64(x.shape[dim]) {
+		// As an unsigned number, csrc.Unlimited is the largest.
+		if n >= uint64(x.maxShape[dim]) && n >= uint64(x.shape[dim]) {
 			return nil, codec.Corruptf("the index has a chunk at %v, outside the shape %v", offset, x.shape)
 		}
+		inside = inside && n < uint64(x.shape[dim])
 		at[dim] = int(n)
+	}
+	if !inside {
+		return nil, nil
 	}
 	return at, nil
 }
 
-// record returns the position and the size that the file's index has for chunk i.
-func (x *Index) record(i int) (offset []uint64, size uint64, err error) {
+func (x *Index) offset(i int) (offset []uint64, err error) {
 	rank := len(x.shape)
 	err = csrc.Do(func(s *csrc.Scope) error {
 		if !x.listsAll {
-			offset, size = s.ChunkRecord(x.id, rank, i)
+			offset, _ = s.ChunkRecord(x.id, rank, i)
 			return nil
 		}
 		if x.records == nil {
 			x.records = s.ChunkRecords(x.id, rank, x.count)
 		}
 		if x.records != nil {
-			offset, size = x.records.At(i)
+			offset, _ = x.records.At(i)
 		}
 		return nil
 	})
-	return offset, size, err
+	return offset, err
 }

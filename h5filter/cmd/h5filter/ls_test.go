@@ -87,11 +87,24 @@ func TestLs(t *testing.T) {
 		"/scalar scalar contiguous 1.00 libhdf5 none int32",
 		"/texts 20 10 - go deflate,level=4,optional string",
 		"/unknown 100 10 2.50 missing 40000,7,optional uint8",
-		"/virtual 100 virtual - unknown none uint8",
+		"/virtual 100? virtual - unknown none uint8",
 		"/zstd 100x90 32x32 " + ratio(14) + " go shuffle|zstd,level=5 int32",
+		"? the shape may be stale: it grows with the dataset's sources, which are not opened",
 	})
 	if l := listings[14]; *l.Ratio < 2 || *l.Ratio != 100*90*4/float64(l.StoredBytes) {
 		t.Errorf("a ratio of %v for %d stored bytes", *l.Ratio, l.StoredBytes)
+	}
+}
+
+func TestLsOfSeveralFiles(t *testing.T) {
+	path := build(t, false, func(t *testing.T, file ID) { ramp(t, file, "d", Spec{Shape: []int{10}}) })
+	out, errs := call(t, exitBadData, "ls", path, "absent", path)
+	if strings.Count(out, path+":\nDATASET") != 2 || !strings.Contains(errs, "absent: no such file") {
+		t.Errorf("got %s%s", out, errs)
+	}
+	files := callJSON[struct{ Files []fileListing }](t, exitBadData, "ls", "absent", path).Files
+	if files[0].Error == "" || files[1].File != path || files[1].Datasets[0].Name != "/d" {
+		t.Errorf("got %+v", files)
 	}
 }
 
@@ -102,6 +115,7 @@ func TestNothingChangesTheFile(t *testing.T) {
 	call(t, exitOK, "ls", path)
 	call(t, exitUnable, "verify", path)
 	call(t, exitOK, "tune", path, "plain")
+	call(t, exitOK, "repack", "--verify", path, path+"2", "auto")
 	after, err := os.ReadFile(path)
 	OK(t, err)
 	Equal(t, after, before)

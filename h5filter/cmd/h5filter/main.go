@@ -1,16 +1,19 @@
-// H5filter inspects the filters of HDF5 files, and builds HDF5 plugins from Go filters.
+// H5filter inspects and changes the filters of HDF5 files, and builds HDF5 plugins
+// from Go filters.
 //
-//	h5filter ls FILE                        list datasets, their filters and ratios
+//	h5filter ls FILE...                     list datasets, their filters and ratios
 //	h5filter verify FILE...                 decode every chunk
-//	h5filter tune FILE DATASET              compare pipelines on the real data
+//	h5filter tune FILE DATASET [SPEC...]    compare pipelines on the real data
+//	h5filter repack IN OUT SPEC             copy a file with other filters
 //	h5filter filters                        list the filters and the libhdf5 in use
 //	h5filter plugin -o DIR [PACKAGE...]     build plugins for other HDF5 programs
 //
-// It never changes an HDF5 file. Each subcommand has --help, and
+// It never changes a file that it reads. Each subcommand has --help, and
 // docs/command.md describes the output and the exit codes.
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -18,14 +21,17 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/h5filter"
 	_ "github.com/h5filter/h5go/h5filter/all"
+	"github.com/h5filter/h5go/h5filter/internal/source"
 )
 
 type exitCode int
@@ -48,20 +54,28 @@ func worse(a, b exitCode) exitCode {
 
 // codeOf returns the exit code for a failure to read.
 func codeOf(err error) exitCode {
-	for _, cause := range []error{h5filter.ErrNoLibrary, h5filter.ErrUnknownFilter, h5filter.ErrUnsupported} {
-		if errors.Is(err, cause) {
-			return exitUnable
-		}
+	if source.Damage(err) {
+		return exitBadData
 	}
-	return exitBadData
+	return exitUnable
 }
 
 // A request is a parsed command line.
 type request struct {
 	*console
-	args []string
-	json bool
-	dir  string
+	args        []string
+	json, quiet bool
+	dir         string
+	repack      repackOptions
+}
+
+// parseSpec reads a pipeline, or complains and returns false.
+func (r *request) parseSpec(spec string) ([]h5filter.Stage, bool) {
+	stages, err := h5filter.Parse(spec)
+	if err != nil {
+		r.complain("%s", strings.TrimPrefix(err.Error(), "h5filter: "))
+	}
+	return stages, err == nil
 }
 
 type command struct {
@@ -73,7 +87,7 @@ type command struct {
 	run              func(context.Context, *request) exitCode
 }
 
-var commands = []*command{lsCommand, verifyCommand, tuneCommand, filtersCommand, pluginCommand}
+var commands = []*command{lsCommand, verifyCommand, tuneCommand, repackCommand, filtersCommand, pluginCommand}
 
 func jsonFlag(flags *flag.FlagSet, r *request) { flags.BoolVar(&r.json, "json", false, "print JSON") }
 
@@ -94,13 +108,13 @@ func main() {
 	case <-ctx.Done():
 		stop() // a second signal ends the process at once
 		select {
-		case <-done:
+		case code = <-done:
 		case <-time.After(grace):
+			code = exitInterrupted
 		}
 	}
-	if ctx.Err() != nil {
+	if code == exitInterrupted {
 		c.complain("interrupted")
-		code = exitInterrupted
 	}
 	os.Exit(int(code))
 }
@@ -119,6 +133,10 @@ func dispatch(ctx context.Context, c *console, args []string) exitCode {
 		c.write(c.stderr, overview())
 		return exitUsage
 	}
+	if slices.Contains([]string{"version", "-version", "--version"}, args[0]) {
+		printVersion(c)
+		return exitOK
+	}
 	if slices.Contains([]string{"help", "-h", "-help", "--help"}, args[0]) {
 		if len(args) == 1 {
 			c.print(overview())
@@ -134,13 +152,26 @@ func dispatch(ctx context.Context, c *console, args []string) exitCode {
 	return commands[i].start(ctx, c, args[1:])
 }
 
+// printVersion prints the command's version and, if there is one, libhdf5's.
+func printVersion(c *console) {
+	version := "(unknown)"
+	if build, ok := debug.ReadBuildInfo(); ok {
+		version = cmp.Or(build.Main.Version, version)
+	}
+	c.line("h5filter %s, built with %s", version, runtime.Version())
+	if lib, err := csrc.Bind(); err == nil {
+		c.line("libhdf5 %s: %s", lib.VersionString(), lib.Path)
+	}
+}
+
 func overview() string {
 	rows := make([][]string, len(commands))
 	for i, cmd := range commands {
 		rows[i] = []string{"  " + cmd.name + " " + cmd.operands, cmd.summary}
 	}
 	return "usage: h5filter COMMAND [ARGUMENTS]\n\n" + table(rows) +
-		"\nEach command has --help. Exit codes: 0 done, 1 bad data, 2 bad usage,\n3 could not be done, 130 interrupted.\n" +
+		"\nEach command has --help, and --version prints the version.\n" +
+		"Exit codes: 0 done, 1 bad data, 2 bad usage, 3 could not be done, 130 interrupted.\n" +
 		"\nExample:\n  h5filter ls run.h5\n"
 }
 
@@ -150,7 +181,8 @@ func (cmd *command) start(ctx context.Context, c *console, args []string) exitCo
 	flags.SetOutput(io.Discard)
 	cmd.flags(flags, r)
 	var err error
-	switch r.args, err = parse(flags, args); {
+	r.args, err = parse(flags, args)
+	switch {
 	case errors.Is(err, flag.ErrHelp):
 		c.print(cmd.help(flags))
 		return exitOK

@@ -11,6 +11,8 @@ import (
 	"testing"
 
 	"github.com/h5filter/h5go/h5filter"
+	"github.com/h5filter/h5go/h5filter/internal/source"
+	"github.com/h5filter/h5go/internal/registry"
 	. "github.com/h5filter/h5go/internal/test/h5test"
 	"github.com/h5filter/h5go/internal/test/testenv"
 )
@@ -78,7 +80,7 @@ func stages(t *testing.T, spec string) []h5filter.Stage {
 func ramp(t *testing.T, file ID, name string, s Spec) ID {
 	t.Helper()
 	s.Type = Global("H5T_NATIVE_INT32_g")
-	ds, data := s.Create(t, file, name), make([]int32, int(elements(s.Shape)))
+	ds, data := s.Create(t, file, name), make([]int32, int(source.Elements(s.Shape)))
 	for i, noise := range Noise(len(data), 1) {
 		data[i] = int32(i/7) + int32(noise%4)
 	}
@@ -93,7 +95,9 @@ func fifo(t *testing.T) string {
 }
 
 func TestUsage(t *testing.T) {
-	for _, args := range [][]string{{}, {"list"}, {"ls"}, {"ls", "a", "b"}, {"ls", "a", "--long"}, {"verify"},
+	for _, args := range [][]string{{}, {"list"}, {"ls"}, {"repack", "a", "b"}, {"repack", "a", "b", "nothing"}, {"tune", "a", "b", "zstd,level=x"},
+		{"repack", "a", "b", "lz4", "--chunk", "0x1"}, {"repack", "a", "b", "lz4", "--keep-bits", "a=many"},
+		{"ls", "a", "--long"}, {"verify"},
 		{"tune", "a"}, {"filters", "a"}, {"plugin"}, {"plugin", "-o"}, {"help", "nothing"}} {
 		if out, errs := call(t, exitUsage, args...); out != "" || errs == "" {
 			t.Errorf("%q prints %q, and %q on stderr", args, out, errs)
@@ -109,6 +113,11 @@ func TestUsage(t *testing.T) {
 	contains(t, errs, "--help: no such file")
 }
 
+func TestVersion(t *testing.T) {
+	out, _ := call(t, exitOK, "--version")
+	contains(t, out, "h5filter ", "libhdf5 "+Library(t).VersionString())
+}
+
 func TestFilesThatCannotBeOpened(t *testing.T) {
 	good := build(t, false, func(t *testing.T, file ID) { ramp(t, file, "d", Spec{Shape: []int{5000}}) })
 	data, err := os.ReadFile(good)
@@ -122,7 +131,7 @@ func TestFilesThatCannotBeOpened(t *testing.T) {
 		good + "\n": "no such file", t.TempDir(): "directory", fifo(t): "pipe", write(nil): "not an HDF5 file",
 		write(Noise(5000, 1)): "not an HDF5 file", write(data[:len(data)/2]): "truncated",
 	} {
-		for _, args := range [][]string{{"ls", path}, {"verify", path}, {"tune", path, "d"}} {
+		for _, args := range [][]string{{"ls", path}, {"verify", path}, {"tune", path, "d"}, {"repack", path, good + "2", "lz4"}} {
 			if _, errs := call(t, exitBadData, args...); strings.Count(errs, "\n") != 1 || !strings.Contains(errs, why) {
 				t.Errorf("%q: got %q, want one line with %q", args, errs, why)
 			}
@@ -149,8 +158,8 @@ func TestFilters(t *testing.T) {
 	out, _ := call(t, exitOK, "filters")
 	contains(t, out, "32015", "level=1..22", lib.VersionString(), lib.Path)
 	got := callJSON[struct{ Filters []filterRow }](t, exitOK, "filters").Filters
-	if len(got) != 12 {
-		t.Errorf("got %v, want libhdf5's six filters and our six", got)
+	if len(got) != 6+len(registry.All()) {
+		t.Errorf("got %v, want libhdf5's six filters and all of ours", got)
 	}
 	for _, f := range got {
 		if id := stages(t, f.Name)[0].ID; id != h5filter.ID(f.ID) {

@@ -65,7 +65,7 @@ func TestCtrlCClearsTheBar(t *testing.T) {
 }
 
 func TestWithoutALibrary(t *testing.T) {
-	for _, args := range [][]string{{"filters"}, {"ls", "main.go"}, {"verify", "main.go"}, {"tune", "main.go", "d"}} {
+	for _, args := range [][]string{{"filters"}, {"ls", "main.go"}, {"verify", "main.go"}, {"tune", "main.go", "d"}, {"repack", "main.go", "out", "lz4"}} {
 		cmd := child(t, args, "H5FILTER_LIBHDF5=/nowhere/libhdf5.so")
 		out, _ := cmd.CombinedOutput()
 		if contains(t, string(out), "no usable libhdf5"); cmd.ProcessState.ExitCode() != int(exitUnable) {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,8 +9,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/h5filter/h5go/h5filter"
-	"github.com/h5filter/h5go/internal/pipeline"
+	"github.com/h5filter/h5go/h5filter/internal/source"
 	"github.com/h5filter/h5go/internal/registry"
 )
 
@@ -66,18 +64,6 @@ func (c *console) printJSON(value any) {
 	c.print(safe.String())
 }
 
-// spec spells a pipeline as h5filter.Parse reads it.
-func spec(stages []h5filter.Stage) string {
-	if len(stages) == 0 {
-		return registry.NoFilters
-	}
-	parts := make([]string, len(stages))
-	for i, stage := range stages {
-		parts[i] = stage.String()
-	}
-	return strings.Join(parts, "|")
-}
-
 func dims(shape []int) string {
 	if len(shape) == 0 {
 		return "scalar"
@@ -94,17 +80,11 @@ func plural(n int, noun string) string {
 
 // cause is an error's text, less the dataset and chunk that the caller names.
 func cause(err error) string {
-	if e, ok := errors.AsType[*pipeline.Error](err); ok {
-		return fmt.Sprintf("%s: %v", filterLabel(e.Filter.ID), e.Err)
+	id, why := source.FilterOf(err)
+	if id == 0 {
+		return why.Error()
 	}
-	e, ok := errors.AsType[*h5filter.Error](err)
-	switch {
-	case !ok:
-		return err.Error()
-	case e.Filter == 0:
-		return e.Err.Error()
-	}
-	return fmt.Sprintf("%s: %v", filterLabel(uint16(e.Filter)), e.Err)
+	return fmt.Sprintf("%s: %v", filterLabel(id), why)
 }
 
 func filterLabel(id uint16) string {

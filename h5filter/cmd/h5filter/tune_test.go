@@ -1,28 +1,29 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/h5filter/h5go/h5filter/h5io"
+	"github.com/h5filter/h5go/h5filter/internal/source"
+	"github.com/h5filter/h5go/h5filter/internal/tune"
 	"github.com/h5filter/h5go/internal/codec"
-	"github.com/h5filter/h5go/internal/registry"
+	"github.com/h5filter/h5go/internal/hdf"
 	. "github.com/h5filter/h5go/internal/test/h5test"
 	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
+var int32Type = codec.Type{Class: codec.Integer, Size: 4}
+
 // The sample is the whole dataset here, so each ratio must be what the file stores.
 func TestTuneRatiosAreThoseOfRealDatasets(t *testing.T) {
 	path := build(t, false, func(t *testing.T, file ID) {
-		for _, c := range candidates(4) {
-			ds := ramp(t, file, c.spec(), Spec{Shape: []int{100, 90}, Chunk: []int{64, 32}, Stages: stages(t, c.spec())})
+		for _, c := range tune.Candidates(int32Type) {
+			ds := ramp(t, file, c.Spec(), Spec{Shape: []int{100, 90}, Chunk: []int{64, 32}, Stages: stages(t, c.Spec())})
 			data, err := h5io.ReadBytes(t.Context(), ds)
 			OK(t, err)
 			OK(t, h5io.Write(t.Context(), ds, data, h5io.Raw())) // with our deflate in place of zlib's
@@ -30,7 +31,7 @@ func TestTuneRatiosAreThoseOfRealDatasets(t *testing.T) {
 	})
 	ratios := map[string]float64{}
 	for _, l := range callJSON[struct{ Datasets []listing }](t, exitOK, "ls", path).Datasets {
-		ratios[l.Filters] = *l.Ratio
+		ratios[l.Name[1:]] = *l.Ratio
 	}
 	got := callJSON[tuning](t, exitOK, "tune", path, "shuffle|lz4")
 	if len(got.Pipelines) != len(ratios) || got.SampleChunks != 6 || got.SampleBytes != 100*90*4 {
@@ -44,18 +45,18 @@ func TestTuneRatiosAreThoseOfRealDatasets(t *testing.T) {
 }
 
 func TestTuneGoLinesCompileToTheirPipelines(t *testing.T) {
-	var list []candidate
-	for _, spec := range []string{"shuffle|zstd,level=-2,optional|fletcher32", "deflate,level=1", "blosc,codec=zlib"} {
-		list = append(list, candidateOf(stages(t, spec)))
+	var list []tune.Candidate
+	for _, spec := range []string{"shuffle|zstd,level=-2,optional|fletcher32", "deflate,level=1", "blosc,codec=zlib", "bitgroom", "305"} {
+		list = append(list, tune.CandidateOf(stages(t, spec)))
 	}
 	source, want := "package main\nimport \"fmt\"\nimport \"github.com/h5filter/h5go/h5filter\"\n", ""
-	for _, c := range registry.All() {
-		source += fmt.Sprintf("import \"github.com/h5filter/h5go/h5filter/%s\"\n", c.Name)
+	for name := range strings.FieldsSeq("bitshuffle blosc blosc2 bzip2 lz4 lzf lzo rounding vbz zfp zstd") {
+		source += fmt.Sprintf("import \"github.com/h5filter/h5go/h5filter/%s\"\n", name)
 	}
 	source += "func main() {\n"
-	for _, c := range append(list, candidates(4)...) {
-		source += "{\n" + c.code() + "\nfmt.Println(stages)\n}\n"
-		want += fmt.Sprintln(stages(t, c.spec()))
+	for _, c := range append(list, tune.Candidates(int32Type)...) {
+		source += "{\n" + c.Code() + "\nfmt.Println(stages)\n}\n"
+		want += fmt.Sprintln(stages(t, c.Spec()))
 	}
 	path := filepath.Join(t.TempDir(), "main.go")
 	OK(t, os.WriteFile(path, []byte(source+"}\n"), 0o600))
@@ -67,7 +68,7 @@ func TestTuneEveryKind(t *testing.T) {
 	path := zoo(t)
 	for _, name := range []string{"soft", "/group/self/root/contiguous", "compact", "nbit", "edges", oddName} {
 		out, errs := call(t, exitOK, "tune", path, name)
-		contains(t, out, escape(name)+": ", "stages := []h5filter.Stage{", "// balanced", "\n*  ")
+		contains(t, out, escape(name)+": ", "stages := []h5filter.Stage{", "// smallest", "\n*  ")
 		if errs != "" {
 			t.Error(errs)
 		}
@@ -93,70 +94,32 @@ func TestTuneAdvisesNoFilterForNoise(t *testing.T) {
 	contains(t, out, "without filters")
 }
 
-func TestRanking(t *testing.T) {
-	got := tuning{Pipelines: []trial{
-		{Filters: "gives up", Ratio: 1, Encode: 9000, Decode: 9000},
-		{Filters: "quick", Ratio: 2, Encode: 2000, Decode: 4000},
-		{Filters: "beaten", Ratio: 2, Encode: 1000, Decode: 4000},
-		{Filters: "middle", Ratio: 4, Encode: 400, Decode: 1000},
-		{Filters: "tight", Ratio: 5, Encode: 10, Decode: 30},
-	}}
-	got.rank()
+// The padding of a chunk compresses fast, and must not count as speed.
+func TestTuneOnAFewElementsInALargeChunk(t *testing.T) {
+	path := build(t, false, func(t *testing.T, file ID) {
+		ramp(t, file, "d", Spec{Shape: []int{216}, MaxShape: []int{unlimited}, Chunk: []int{1 << 16}})
+	})
+	got := callJSON[tuning](t, exitOK, "tune", path, "d")
+	if !got.TooSmall || got.SampleBytes != 864 || got.Picks["balanced"] != "" || got.Picks["fast"] != "" {
+		t.Errorf("got %+v", got)
+	}
 	for _, p := range got.Pipelines {
-		if p.Best == (p.Filters == "beaten") {
-			t.Errorf("got %+v", p)
+		// With the padding counted, that is 300 GB/s.
+		if p.Encode > 1000 {
+			t.Errorf("%s encodes 864 bytes in a chunk of 256 KiB at %v MB/s", p.Filters, p.Encode)
 		}
 	}
-	picks, err := json.Marshal(got.Picks)
-	OK(t, err)
-	contains(t, string(picks), `{"balanced":"middle","fast":"quick","smallest":"tight"}`)
+	var out strings.Builder
+	got.print(&console{stdout: &out}, &source.Dataset{Dataset: &hdf.Dataset{}})
+	contains(t, out.String(), "too small to tell")
 }
 
-func TestAWrongRoundTripIsCaught(t *testing.T) {
-	lossy := &codec.Codec{ID: 40001, Name: "lossy",
-		Encode: func(_ codec.Output, src []byte, _ []uint32) ([]byte, error) { return src, nil },
-		Decode: func(_ codec.Output, src []byte, _ []uint32) ([]byte, error) { return make([]byte, len(src)), nil },
-	}
-	OK(t, registry.Add(lossy))
-	defer func() { OK(t, registry.Remove(lossy.ID)) }()
-	s := sample{facts: codec.Dataset{ChunkBytes: 64}, chunks: [][]byte{Noise(64, 1)}}
-	_, err := s.try(t.Context(), candidateOf(stages(t, "lossy")))
-	Fails(t, err, nil, "round trip")
-}
-
-// Each dataset has 16 stretches, filled with the numbers from 1 to 16.
-func TestSamplesAreSpreadOverStoredDataAndBounded(t *testing.T) {
-	const mib = 1 << 20
-	for name, c := range map[string]struct {
-		latest bool
-		Spec
-		stretch, gap int
-	}{
-		"contiguous":   {Spec: Spec{Shape: []int{1, 16 * mib}}, stretch: mib},
-		"small chunks": {Spec: Spec{Shape: []int{1, 16 << 10}, Chunk: []int{1, 16}}, stretch: 1 << 10},
-		"one chunk":    {Spec: Spec{Shape: []int{1, 16 * mib}, Chunk: []int{1, 16 * mib}}, stretch: mib},
-		"sparse":       {Spec: Spec{Shape: []int{1, 1 << 44}, Chunk: []int{1, 16}}, stretch: 1 << 10, gap: 1 << 39},
-		"swapped":      {true, Spec{Shape: []int{1, 32 << 10}, MaxShape: []int{2, unlimited}, Chunk: []int{1, 16}}, 1 << 10, 1 << 10},
-	} {
-		t.Run(name, func(t *testing.T) {
-			f, err := openFile(build(t, c.latest, func(t *testing.T, file ID) {
-				ds := c.Create(t, file, "d")
-				for i := range 16 {
-					region := h5io.Region([]int{0, i * (c.stretch + c.gap)}, []int{1, c.stretch})
-					OK(t, h5io.Write(t.Context(), ds, bytes.Repeat([]byte{byte(i + 1)}, c.stretch), region))
-				}
-			}))
-			OK(t, err)
-			defer f.Close()
-			d, err := f.openDataset("d")
-			OK(t, err)
-			defer d.close()
-			s, err := takeSample(t.Context(), d, func(float64) {})
-			OK(t, err)
-			all := slices.Concat(s.chunks...)
-			if len(all) > sampleBytes || len(s.chunks) > sampleChunks || slices.Contains(all, 0) || all[0] > 4 || all[len(all)-1] < 13 {
-				t.Errorf("%d chunks, %d bytes, from %d to %d", len(s.chunks), len(all), all[0], all[len(all)-1])
-			}
-		})
+func TestTuneWithTheUsersSpecs(t *testing.T) {
+	path := build(t, false, func(t *testing.T, file ID) { ramp(t, file, "d", Spec{Shape: []int{5000}}) })
+	out, errs := call(t, exitOK, "tune", path, "d", "Shuffle | ZSTD, level=12", "lz4", "zfp,rate=1", "shuffle|zfp")
+	contains(t, out, "shuffle|zstd,level=12  (yours)", "lz4  (yours)", "zfp,rate=1  (yours)  (lossy)", "blosc2", "vbz", "// balanced")
+	contains(t, errs, "shuffle|zfp is left out", "first stage")
+	if _, picks, _ := strings.Cut(out, "stages :="); strings.Contains(picks, "zfp.ID") {
+		t.Errorf("a lossy pipeline is picked:\n%s", out)
 	}
 }

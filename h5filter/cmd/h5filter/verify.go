@@ -2,15 +2,18 @@ package main
 
 import (
 	"context"
+	"flag"
 	"fmt"
 	"math"
 	"strings"
 
 	"github.com/h5filter/h5go/csrc"
+	"github.com/h5filter/h5go/h5filter/internal/source"
+	"github.com/h5filter/h5go/h5filter/internal/verify"
 )
 
 var verifyCommand = &command{
-	name: "verify", operands: "FILE...", minArgs: 1, maxArgs: math.MaxInt, flags: jsonFlag, run: verify,
+	name: "verify", operands: "FILE...", minArgs: 1, maxArgs: math.MaxInt, run: runVerify,
 	summary: "decode every chunk, and name the bad ones",
 	details: `Decodes every stored chunk, on all cores, and names each bad one. A dataset is
 ok, bad (exit code 1), unchecked if its chunks cannot be decoded here (exit
@@ -19,17 +22,14 @@ found only where the pipeline has a checksum, such as fletcher32.
 
 Example:
   h5filter verify run.h5 archive/*.h5`,
+	flags: func(flags *flag.FlagSet, r *request) {
+		jsonFlag(flags, r)
+		flags.BoolVar(&r.quiet, "quiet", false, "print only the datasets that are bad or unchecked")
+		flags.BoolVar(&r.quiet, "q", false, "short for --quiet")
+	},
 }
 
-// The statuses of a dataset.
-const (
-	statusOK        = "ok"
-	statusBad       = "bad"
-	statusUnchecked = "unchecked"
-	statusSkipped   = "skipped"
-)
-
-var statusCodes = map[string]exitCode{statusBad: exitBadData, statusUnchecked: exitUnable}
+var statusCodes = map[verify.Status]exitCode{verify.Bad: exitBadData, verify.Unchecked: exitUnable}
 
 type fileVerdict struct {
 	File     string    `json:"file"`
@@ -37,13 +37,14 @@ type fileVerdict struct {
 	Datasets []verdict `json:"datasets"`
 }
 
-// A verdict is what verify found in one dataset.
+// A verdict is one dataset in the output of verify.
 type verdict struct {
-	Name      string     `json:"name"`
-	Status    string     `json:"status"`
-	Chunks    int        `json:"chunks"` // that decoded
-	Note      string     `json:"note,omitempty"`
-	BadChunks []badChunk `json:"bad_chunks,omitempty"`
+	Name       string        `json:"name"`
+	Status     verify.Status `json:"status"`
+	Chunks     int           `json:"chunks"` // that decoded
+	Unfiltered int           `json:"unfiltered_chunks,omitempty"`
+	Note       string        `json:"note,omitempty"`
+	BadChunks  []badChunk    `json:"bad_chunks,omitempty"`
 }
 
 type badChunk struct {
@@ -51,30 +52,24 @@ type badChunk struct {
 	Error  string `json:"error"`
 }
 
-// A meter shows the fraction of some part of the work that is done.
-type meter func(fraction float64)
-
-// part returns the meter for part i of n.
-func (m meter) part(i, n int) meter {
-	return func(fraction float64) { m((float64(i) + fraction) / float64(n)) }
-}
-
-func verify(ctx context.Context, r *request) exitCode {
+func runVerify(ctx context.Context, r *request) exitCode {
 	if _, err := csrc.Bind(); err != nil {
 		r.complain("%v", err)
 		return exitUnable
 	}
-	show := meter(func(fraction float64) { r.progress("verify", fraction) })
-	code, files := exitOK, []fileVerdict{}
+	show := source.Meter(func(fraction float64) { r.progress("verify", fraction) })
+	code := exitOK
+	files := []fileVerdict{}
 	for i, path := range r.args {
-		result := verifyFile(ctx, r, path, show.part(i, len(r.args)))
-		if ctx.Err() != nil {
+		result, err := verifyFile(ctx, r, path, show.Part(i, len(r.args)))
+		switch {
+		case ctx.Err() != nil:
 			return exitInterrupted
-		}
-		if result.Error != "" {
-			r.complain("%s: %s", path, result.Error)
-			code = exitBadData
-		} else if !r.json {
+		case err != nil:
+			r.complain("%s: %v", path, err)
+			result.Error = err.Error()
+			code = worse(code, codeOf(err))
+		case !r.json && !r.quiet:
 			r.line("%s: %s", path, result.summary())
 		}
 		for _, v := range result.Datasets {
@@ -88,40 +83,35 @@ func verify(ctx context.Context, r *request) exitCode {
 	return code
 }
 
-func verifyFile(ctx context.Context, r *request, path string, show meter) fileVerdict {
+func verifyFile(ctx context.Context, r *request, path string, show source.Meter) (fileVerdict, error) {
 	result := fileVerdict{File: path, Datasets: []verdict{}}
-	f, err := openFile(path)
+	f, err := source.Open(path)
 	if err != nil {
-		result.Error = err.Error()
-		return result
+		return result, err
 	}
 	defer f.Close()
-	entries := f.entries(ctx)
-	for i, e := range entries {
-		show.part(i, len(entries))(0)
-		var v verdict
-		if d, err := f.open(e); err != nil {
-			v = failedVerdict(err)
-		} else {
-			v = check(ctx, d, show.part(i, len(entries)))
-			d.close()
-		}
-		if ctx.Err() != nil {
-			break
-		}
-		v.Name = e.path
-		if result.Datasets = append(result.Datasets, v); !r.json {
+	err = verify.File(ctx, f, show, func(name string, found verify.Verdict) {
+		v := verdictOf(name, found)
+		result.Datasets = append(result.Datasets, v)
+		worthSaying := !r.quiet || statusCodes[v.Status] != exitOK
+		if worthSaying && !r.json {
 			v.print(r.console, path)
 		}
-	}
-	return result
+	})
+	return result, err
 }
 
-func failedVerdict(err error) verdict {
-	if codeOf(err) == exitUnable {
-		return verdict{Status: statusUnchecked, Note: cause(err)}
+func verdictOf(name string, found verify.Verdict) verdict {
+	v := verdict{Name: name, Status: found.Status, Chunks: found.Good, Unfiltered: found.Unfiltered}
+	var notes []string
+	if found.Err != nil {
+		notes = append(notes, cause(found.Err))
 	}
-	return verdict{Status: statusBad, Note: cause(err)}
+	v.Note = strings.Join(append(notes, found.Notes...), "; ")
+	for _, bad := range found.BadChunks {
+		v.BadChunks = append(v.BadChunks, badChunk{Offset: bad.At, Error: cause(bad.Err)})
+	}
+	return v
 }
 
 func (v verdict) print(c *console, path string) {
@@ -135,6 +125,9 @@ func (v verdict) print(c *console, path string) {
 	if v.Chunks > 0 {
 		facts = append(facts, plural(v.Chunks, "good chunk"))
 	}
+	if v.Unfiltered > 0 {
+		facts = append(facts, fmt.Sprintf("%d stored with a filter skipped", v.Unfiltered))
+	}
 	if v.Note != "" {
 		facts = append(facts, v.Note)
 	}
@@ -142,12 +135,12 @@ func (v verdict) print(c *console, path string) {
 }
 
 func (f fileVerdict) summary() string {
-	counts := map[string]int{}
+	counts := map[verify.Status]int{}
 	for _, v := range f.Datasets {
 		counts[v.Status]++
 	}
 	text := plural(len(f.Datasets), "dataset")
-	for _, status := range []string{statusOK, statusBad, statusUnchecked, statusSkipped} {
+	for _, status := range []verify.Status{verify.OK, verify.Bad, verify.Unchecked, verify.Skipped} {
 		if counts[status] > 0 {
 			text += fmt.Sprintf(", %d %s", counts[status], status)
 		}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/h5filter/h5go/h5filter/h5io"
+	"github.com/h5filter/h5go/h5filter/internal/verify"
 	. "github.com/h5filter/h5go/internal/test/h5test"
 	"github.com/h5filter/h5go/internal/test/testenv"
 )
@@ -43,7 +44,7 @@ func TestVerifyEveryKind(t *testing.T) {
 		"/unknown unchecked 0", "/virtual skipped 0", "/zstd ok 12",
 	})
 	out, _ := call(t, exitUnable, "verify", path)
-	contains(t, out, "/unknown: unchecked: filter 40000: unknown filter", "were not followed", `\x1b[2J\n`,
+	contains(t, out, "/unknown: unchecked: filter 40000: unknown filter", `\x1b[2J\n`,
 		"15 datasets, 12 ok, 1 unchecked, 2 skipped")
 }
 
@@ -63,6 +64,10 @@ func TestVerifyNamesEachBadChunk(t *testing.T) {
 	Equal(t, briefs(verdicts(t, exitBadData, path)), []string{
 		"/a bad 38 [0 30] [90 90]", "/b bad 38 [0 30] [90 90]", "/c bad 38 [0 30] [90 90]", "/short bad 1 [10]", "/texts bad 1 [10]",
 	})
+	quiet, _ := call(t, exitBadData, "verify", "--quiet", zoo(t), path)
+	if strings.Contains(quiet, ": ok") || strings.Contains(quiet, "datasets") || !strings.Contains(quiet, "/unknown: unchecked") {
+		t.Errorf("a quiet verify prints %s", quiet)
+	}
 	out, _ := call(t, exitBadData, "verify", zoo(t), path)
 	contains(t, out, "/a: bad chunk [90 90]: filter 32015 (zstd): corrupt data", "/a: bad: 2 bad chunks; 38 good chunks")
 }
@@ -127,13 +132,15 @@ func TestCorpus(t *testing.T) {
 	if len(rows) == 0 {
 		t.Fatal("EXPECTED.tsv has no rows")
 	}
-	statuses := map[string]string{}
+	statuses := map[string]verify.Status{}
 	for _, row := range rows {
 		cell := strings.Split(row, "\t")
 		path, name := filepath.Join(dir, cell[0]), cell[1]
 		if statuses[path+name] == "" {
 			call(t, exitOK, "ls", path)
-			for _, v := range verifyFile(t.Context(), &request{json: true}, path, func(float64) {}).Datasets {
+			file, err := verifyFile(t.Context(), &request{json: true}, path, func(float64) {})
+			OK(t, err)
+			for _, v := range file.Datasets {
 				statuses[path+v.Name] = v.Status
 			}
 		}
@@ -143,12 +150,9 @@ func TestCorpus(t *testing.T) {
 	}
 }
 
-func corpusStatus(t *testing.T, path, name string, ids []string) string {
+func corpusStatus(t *testing.T, path, name string, ids []string) verify.Status {
 	has := func(any ...string) bool {
 		return slices.ContainsFunc(ids, func(id string) bool { return slices.Contains(any, id) })
-	}
-	if has("32026", "32013", "305") { // Blosc2, ZFP, LZO
-		return statusUnchecked
 	}
 	if has("4", "6") { // what szip and scale-offset can read depends on the libhdf5
 		file, err := h5io.Open(path)
@@ -157,8 +161,8 @@ func corpusStatus(t *testing.T, path, name string, ids []string) string {
 		ds, err := h5io.OpenDataset(file, name)
 		OK(t, err)
 		if _, err := h5io.ReadBytes(t.Context(), ds); err != nil {
-			return failedVerdict(err).Status
+			return verify.Failed(err).Status
 		}
 	}
-	return statusOK
+	return verify.OK
 }

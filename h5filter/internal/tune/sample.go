@@ -1,51 +1,58 @@
-package main
+package tune
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/h5filter/h5go/h5filter/h5io"
+	"github.com/h5filter/h5go/h5filter/internal/source"
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/grid"
 )
 
-// The bounds of a sample, and so of tune's time and memory.
+// The bounds of a sample, and so of the time and memory that tuning takes.
 const (
 	sampleBytes  = 8 << 20
 	sampleChunks = 256
 	pieceBytes   = 2 << 20 // a larger chunk is represented by a piece of this size
-	// unchunkedBytes is the chunk size that h5io chooses.
-	unchunkedBytes = 1 << 20
 )
+
+var errNoData = codec.Unsupportedf("no data is stored")
 
 // A sample is chunks from all over a dataset's stored data.
 type sample struct {
-	facts  codec.Dataset // what a filter's Setup is told
-	chunks [][]byte      // padded with the fill value at the dataset's edges
-	bytes  int           // without that padding
+	dataset    *source.Dataset
+	shape      []int // of a chunk
+	chunkBytes int
+	chunks     [][]byte // padded with the fill value at the dataset's edges
+	bytes      int      // without that padding
 }
 
-func takeSample(ctx context.Context, d *dataset, show meter) (*sample, error) {
-	if err := d.checkTunable(); err != nil {
+// takeSample reads up to budget bytes, and at least one chunk.
+func takeSample(ctx context.Context, d *source.Dataset, budget int, show source.Meter) (*sample, error) {
+	if err := checkTunable(d); err != nil {
 		return nil, err
 	}
-	size, shape := d.Type.Size, d.Chunk
-	if shape == nil {
-		shape = grid.Fit(d.Shape, unchunkedBytes/size)
-	} else if elements(shape)*float64(size) > pieceBytes {
-		shape = grid.Fit(d.part(make([]int, len(shape)), shape), pieceBytes/size)
-	}
-	s := &sample{facts: codec.Dataset{Chunk: shape, ChunkBytes: grid.Box{Count: shape}.Len() * size, Type: d.Type, Fill: d.Fill}}
-	if s.facts.Fill == nil {
-		s.facts.Fill = make([]byte, size)
-	}
-	boxes, err := chooseBoxes(ctx, d, shape, min(sampleBytes/s.facts.ChunkBytes, sampleChunks))
+	reader, err := d.NewReader()
 	if err != nil {
 		return nil, err
+	}
+	s := &sample{dataset: d, shape: reader.Tile}
+	if reader.TileBytes > pieceBytes {
+		first := d.Part(make([]int, len(d.Shape)), reader.Tile)
+		s.shape = grid.Fit(first.Count, pieceBytes/d.Type.Size)
+	}
+	s.chunkBytes = grid.Box{Count: s.shape}.Len() * d.Type.Size
+
+	count := min(max(budget/s.chunkBytes, 1), sampleChunks)
+	boxes, err := chooseBoxes(ctx, d, s.shape, count)
+	if err != nil {
+		return nil, err
+	}
+	if len(boxes) == 0 {
+		return nil, errNoData
 	}
 	for i, box := range boxes {
 		show(float64(i) / float64(len(boxes)))
@@ -58,44 +65,37 @@ func takeSample(ctx context.Context, d *dataset, show meter) (*sample, error) {
 	return s, nil
 }
 
-func (d *dataset) checkTunable() error {
+func checkTunable(d *source.Dataset) error {
 	switch {
 	case d.Elsewhere:
-		return codec.Unsupportedf("%s", d.elsewhere())
+		return codec.Unsupportedf("%s", d.WhyElsewhere())
 	case d.Type.Variable:
 		return codec.Unsupportedf("filters never see variable-length values or the targets of references")
 	case len(d.Shape) == 0:
 		return codec.Unsupportedf("a scalar cannot have filters")
-	case d.storedBytes == 0 || slices.Contains(d.Shape, 0):
-		return codec.Unsupportedf("no data is stored")
-	case d.missing != nil:
-		return d.missing
+	case d.StoredBytes == 0 || slices.Contains(d.Shape, 0):
+		return errNoData
+	case d.Missing != nil:
+		return d.Missing
 	case d.Type.Size > sampleBytes:
 		return codec.Unsupportedf("an element is larger than the sample of %d bytes", sampleBytes)
-	case d.Chunk == nil && elements(d.Shape)*float64(d.Type.Size) > float64(d.fileSize):
-		return errors.New("the dataset is larger than its file")
 	}
-	_, err := withinLimit("a chunk", d.Chunk, d.Type.Size)
-	return err
+	return nil
 }
 
 // chooseBoxes returns up to n boxes of that shape, cut at the edges of the
 // dataset and of its stored chunks. They are the same in every run.
-func chooseBoxes(ctx context.Context, d *dataset, shape []int, n int) ([]grid.Box, error) {
+func chooseBoxes(ctx context.Context, d *source.Dataset, shape []int, n int) ([]grid.Box, error) {
 	random := rand.New(rand.NewPCG(1, 1))
 	areas := []grid.Box{grid.Whole(d.Shape)}
 	if d.Chunk != nil {
-		x, err := newIndex(d)
-		if err != nil {
-			return nil, err
-		}
-		offsets, err := x.pick(ctx, spread(random, n, d.storedChunks))
+		positions, err := d.Index.Pick(ctx, spread(random, n, d.StoredChunks()))
 		if err != nil {
 			return nil, fmt.Errorf("cannot read the chunk index: %w", err)
 		}
 		areas = nil
-		for _, at := range offsets {
-			areas = append(areas, grid.Box{Start: at, Count: d.part(at, d.Chunk)})
+		for _, at := range positions {
+			areas = append(areas, d.Part(at, d.Chunk))
 		}
 	}
 	var boxes []grid.Box
@@ -126,10 +126,13 @@ func spread(random *rand.Rand, n, total int) []int {
 }
 
 func (s *sample) add(box grid.Box, data []byte) {
-	size := s.facts.Type.Size
-	chunk := bytes.Repeat(s.facts.Fill, s.facts.ChunkBytes/size)
-	grid.Rows(box, box, grid.Box{Start: box.Start, Count: s.facts.Chunk}, func(from, to, n int) {
+	size := s.dataset.Type.Size
+	chunk := make([]byte, s.chunkBytes)
+	s.dataset.FillWith(chunk)
+	whole := grid.Box{Start: box.Start, Count: s.shape}
+	grid.Rows(box, box, whole, func(from, to, n int) {
 		copy(chunk[to*size:], data[from*size:][:n*size])
 	})
-	s.chunks, s.bytes = append(s.chunks, chunk), s.bytes+len(data)
+	s.chunks = append(s.chunks, chunk)
+	s.bytes += len(data)
 }

@@ -1,0 +1,225 @@
+package main
+
+import (
+	"bytes"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/h5filter/h5go/h5filter"
+	"github.com/h5filter/h5go/h5filter/h5io"
+	"github.com/h5filter/h5go/h5filter/internal/source"
+	"github.com/h5filter/h5go/h5filter/internal/verify"
+	. "github.com/h5filter/h5go/internal/test/h5test"
+)
+
+// repacked repacks a file, and returns the copy's path and its datasets by name.
+func repacked(t *testing.T, in string, args ...string) (string, map[string]repackedRow) {
+	t.Helper()
+	out := filepath.Join(t.TempDir(), "new é.h5")
+	rows := map[string]repackedRow{}
+	for _, row := range callJSON[repackSummary](t, exitOK, append([]string{"repack", "--verify", in, out}, args...)...).Datasets {
+		rows[row.Name] = row
+	}
+	return out, rows
+}
+
+func read[T any](t *testing.T, path, name string) []T {
+	t.Helper()
+	file, err := h5io.Open(path)
+	OK(t, err)
+	defer file.Close()
+	ds, err := h5io.OpenDataset(file, name)
+	OK(t, err)
+	layout, err := h5io.LayoutOf(ds)
+	OK(t, err)
+	data := make([]T, int(source.Elements(layout.Shape)))
+	OK(t, h5io.Read(t.Context(), ds, data))
+	return data
+}
+
+func isEmpty(t *testing.T, dir string) {
+	t.Helper()
+	if left, err := os.ReadDir(dir); err != nil || len(left) > 0 {
+		t.Fatalf("%v is left behind (%v)", left, err)
+	}
+}
+
+func fewDatasets(t *testing.T) string {
+	return build(t, false, func(t *testing.T, file ID) {
+		grid := Spec{Shape: []int{100, 90}, Chunk: []int{32, 32}, Stages: stages(t, "deflate,optional")}
+		group := New(t, "H5Gcreate2", file, "group", 0, 0, 0)
+		ramp(t, file, "a[1]", grid)
+		ramp(t, group, "b", grid)
+		ramp(t, group, "line", Spec{Shape: []int{5000}})
+		ramp(t, file, "small", Spec{Shape: []int{10}})
+		Must(t, "H5Lcreate_hard", group, "b", file, "twin", 0, 0)
+	})
+}
+
+func TestRepackChoosesDatasets(t *testing.T) {
+	in := fewDatasets(t)
+	for args, want := range map[string]string{
+		"":                       "/a[1] /twin /group/line",
+		"--only a[1]":            "/a[1]",
+		"--only group":           "/twin /group/line",
+		"--only /gr*/ --skip l*": "/twin",
+		"--only tw?n":            "/twin",
+		"--only line":            "/group/line",
+		"--skip /group":          "/a[1]",
+		"--only small --only b":  "/twin /small",
+	} {
+		_, rows := repacked(t, in, append(strings.Fields(args), "lz4")...)
+		for name, row := range rows {
+			chosen := strings.Contains(want, name)
+			if chosen != (row.Action == actionRewritten) || chosen != (row.Filters == "lz4") {
+				t.Errorf("%q: got %+v", args, row)
+			}
+		}
+	}
+	_, rows := repacked(t, in, "--chunk", "7x1000", "deflate")
+	Equal(t, rows["/twin"].Chunk, []int{7, 90})
+	Equal(t, rows["/group/line"].Chunk, []int{5000})
+	if _, rows = repacked(t, in, "deflate"); rows["/a[1]"].Action != actionCopied {
+		t.Errorf("chunks whose pipeline stays were rewritten: %+v", rows)
+	}
+	if _, rows = repacked(t, in, "AUTO"); rows["/group/line"].BytesAfter*2 > rows["/group/line"].BytesBefore {
+		t.Errorf("auto gives %+v", rows)
+	}
+}
+
+func TestRepackRefusesBadRequests(t *testing.T) {
+	in, dir := fewDatasets(t), t.TempDir()
+	for args, want := range map[string]string{
+		"lz4 --only nothing":           "matches no dataset",
+		"lz4 --skip [":                 "syntax error",
+		"lz4 --chunk 1x2x3":            "3 dimensions",
+		"zfp,rate=4":                   "loses data",
+		"zfp,rate=4 --only group":      "loses data",
+		"scaleoffset,2,3 --only *":     "loses data",
+		"lz4 --keep-bits 9":            "loses data",
+		"lz4 --keep-bits small=9":      "not float32 or float64",
+		"lz4 --keep-bits nothing=9":    "no such dataset",
+		"lzo":                          "read-only",
+		"lz4 --only small --chunk 1x1": "2 dimensions",
+	} {
+		_, errs := call(t, exitUsage, append([]string{"repack", in, filepath.Join(dir, "out")}, strings.Fields(args)...)...)
+		contains(t, errs, want)
+	}
+	for spec, want := range map[string]string{"40000": "unknown filter", "32015,99": "level"} {
+		_, errs := call(t, exitUnable, "repack", in, filepath.Join(dir, "out"), spec)
+		contains(t, errs, want)
+	}
+	isEmpty(t, dir)
+}
+
+func TestRepackAppliesALossyStageToNamedDatasets(t *testing.T) {
+	in := fewDatasets(t)
+	out, rows := repacked(t, in, "zfp,rate=2", "--only", "twin")
+	if rows["/twin"].Action != actionRewritten || rows["/a[1]"].Action != actionCopied {
+		t.Errorf("got %+v", rows)
+	}
+	// The comparison behind --verify must be able to fail.
+	open := func(path string) *source.Dataset {
+		f, err := source.Open(path)
+		OK(t, err)
+		t.Cleanup(f.Close)
+		d, err := f.OpenDataset("twin")
+		OK(t, err)
+		t.Cleanup(d.Close)
+		return d
+	}
+	Fails(t, verify.Copy(t.Context(), open(in), open(out), true), verify.ErrDiffers)
+}
+
+func TestRepackKeepsWhatItCannotChange(t *testing.T) {
+	stage := h5filter.Stage{ID: 40003, Params: []uint32{7}}
+	in := build(t, false, func(t *testing.T, file ID) {
+		Register(t, h5filter.Filter{ID: stage.ID, Name: "gone", Encode: Invert, Decode: Invert})
+		ramp(t, file, "missing", Spec{Shape: []int{100}, Chunk: []int{30}, Stages: []h5filter.Stage{stage}})
+		OK(t, Write(Spec{Shape: []int{9000}}.Create(t, file, "bytes"), Noise(9000, 1)))
+	})
+	out := filepath.Join(t.TempDir(), "out.h5")
+	stdout, errs := call(t, exitOK, "repack", "--verify", in, out, "zfp")
+	contains(t, errs, "/missing: warning: filter 40003: unknown filter")
+	contains(t, stdout, "40003,7  (kept: filter 40003", "none  (kept: filter 32013 (zfp): unsupported", "0 rewritten, 2 copied")
+	Register(t, h5filter.Filter{ID: stage.ID, Name: "gone", Decode: Invert})
+	Equal(t, read[int32](t, out, "missing"), read[int32](t, in, "missing"))
+
+	// Now the filter is read-only.
+	out, _ = repacked(t, in, "lz4", "--skip", "missing")
+	Equal(t, read[int32](t, out, "missing"), read[int32](t, in, "missing"))
+}
+
+func TestRepackGuardsItsOutput(t *testing.T) {
+	in, dir := fewDatasets(t), t.TempDir()
+	original, err := os.ReadFile(in)
+	OK(t, err)
+	out, alias := filepath.Join(dir, "out.h5"), filepath.Join(dir, "alias.h5")
+	OK(t, os.WriteFile(out, []byte("precious"), 0o600))
+	OK(t, os.Symlink(in, alias))
+	for _, c := range []struct {
+		code exitCode
+		want string
+		args []string
+	}{
+		{exitUnable, "--force", []string{out}},
+		{exitUsage, "is the input file", []string{in, "--force"}},
+		{exitUsage, "is the input file", []string{alias, "--force"}},
+		{exitUnable, "not a regular file", []string{dir, "--force"}},
+		{exitUnable, "no such file", []string{filepath.Join(dir, "absent", "out.h5")}},
+	} {
+		_, errs := call(t, c.code, append(append([]string{"repack", in}, c.args...), "lz4")...)
+		contains(t, errs, c.want, c.args[0])
+	}
+
+	broken := build(t, false, func(t *testing.T, file ID) {
+		ds := ramp(t, file, "d", Spec{Shape: []int{100}, Chunk: []int{10}, Stages: stages(t, "zstd")})
+		WriteChunk(t, ds, []int{70}, 0, []byte("not zstd"))
+	})
+	_, errs := call(t, exitBadData, "repack", "--force", broken, out, "lz4")
+	contains(t, errs, "/d: chunk [70]: filter 32015 (zstd): corrupt data")
+	for path, want := range map[string][]byte{out: []byte("precious"), in: original} {
+		if got, err := os.ReadFile(path); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%s has changed: %v", path, err)
+		}
+	}
+
+	call(t, exitOK, "repack", "--force", in, out, "lz4")
+	call(t, exitOK, "verify", out)
+	OK(t, os.Remove(out))
+	OK(t, os.Remove(alias))
+	isEmpty(t, dir)
+}
+
+func TestRepackKeepsBits(t *testing.T) {
+	const fill = -999.9
+	values := []float32{0, fill, 1.3, 1000.7, float32(math.Inf(1))}
+	in := build(t, false, func(t *testing.T, file ID) {
+		for _, name := range []string{"a=b", "other"} {
+			ds, err := h5io.CreateDataset[float32](file, name, h5io.Layout{Shape: []int{len(values)}, Fill: fill})
+			OK(t, err)
+			OK(t, h5io.Write(t.Context(), ds, values))
+			OK(t, ds.Close())
+		}
+	})
+	recorded := func(path string) []int32 {
+		file := Open("H5Fopen", path, 0, 0)
+		defer Must(t, "H5Fclose", file)
+		attribute := Open("H5Aopen_by_name", file, "a=b", "_QuantizeBitRoundNumberOfSignificantBits", 0, 0)
+		defer Must(t, "H5Aclose", attribute)
+		bits := make([]int32, 1)
+		Must(t, "H5Aread", attribute, Global("H5T_NATIVE_INT32_g"), bits)
+		return bits
+	}
+	out, _ := repacked(t, in, "zstd", "--keep-bits", "a=b=3")
+	Equal(t, read[float32](t, out, "a=b"), []float32{0, fill, 1.25, 1024, values[4]})
+	Equal(t, read[float32](t, out, "other"), values)
+	Equal(t, recorded(out), []int32{3})
+	again, _ := repacked(t, out, "zstd", "--keep-bits", "9", "--only", "a=b")
+	Equal(t, recorded(again), []int32{3})
+	again, _ = repacked(t, out, "zstd", "--keep-bits", "1", "--only", "a=b")
+	Equal(t, recorded(again), []int32{1})
+}
