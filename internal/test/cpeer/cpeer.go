@@ -30,6 +30,11 @@ static int deflate_decompress(void *f, void *state, void *src, size_t size, void
 static int lz4_call(void *f, void *src, void *dst, int size, int room) {
     return ((int (*)(void *, void *, int, int))f)(src, dst, size, room);
 }
+
+// liblzf's lzf_compress and lzf_decompress.
+static unsigned lzf_call(void *f, void *src, unsigned size, void *dst, unsigned room) {
+    return ((unsigned (*)(void *, unsigned, void *, unsigned))f)(src, size, dst, room);
+}
 */
 import "C"
 
@@ -133,6 +138,27 @@ func LZ4(t testing.TB) codectest.Coder {
 				return 0, errors.New("liblz4 refused the block")
 			}
 			return int(n), nil
+		},
+	}
+}
+
+// LZF returns the system's liblzf, which takes no empty input. h5py bundles the
+// same code, built for a little more speed.
+func LZF(t testing.TB) codectest.Coder {
+	t.Helper()
+	const library = "liblzf.so.1"
+	compress, decompress := symbol(t, library, "lzf_compress"), symbol(t, library, "lzf_decompress")
+	call := func(f unsafe.Pointer, dst, src []byte) int {
+		return int(C.lzf_call(f, start(src), C.uint(len(src)), start(dst), C.uint(len(dst))))
+	}
+	return codectest.Coder{
+		Compress: func(dst, src []byte) int { return call(compress, dst, src) },
+		Decompress: func(dst, src []byte) (int, error) {
+			n := call(decompress, dst, src)
+			if n == 0 {
+				return 0, errors.New("liblzf refused the stream")
+			}
+			return n, nil
 		},
 	}
 }
