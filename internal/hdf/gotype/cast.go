@@ -23,7 +23,14 @@ func numberStep(from, to number, loss Loss) (convert step, verbatim bool) {
 		return copyOf(from.size), true
 	}
 	if from.kind == to.kind {
-		return swapOf(from.size), false
+		return vectorized(swapOf(from.size), from, to), false
+	}
+	if to.swapped {
+		native := to
+		native.swapped = false
+		first, _ := numberStep(from, native, loss)
+		second, _ := numberStep(native, to, loss)
+		return chain(first, to.size, second), false
 	}
 
 	if from.half {
@@ -42,8 +49,8 @@ func numberStep(from, to number, loss Loss) (convert step, verbatim bool) {
 	if from.swapped {
 		convert = chain(swapOf(from.size), from.size, convert)
 	}
-	if to.swapped {
-		convert = chain(convert, to.size, swapOf(to.size))
+	if loss == RefuseTypes {
+		convert = vectorized(convert, from, to)
 	}
 	return convert, false
 }

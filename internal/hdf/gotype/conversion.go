@@ -3,6 +3,7 @@ package gotype
 import (
 	"errors"
 	"fmt"
+	"math"
 	"reflect"
 	"unsafe"
 
@@ -45,6 +46,7 @@ type Conversion struct {
 	TransitSize int
 
 	whole            part
+	permuted         step // a faster whole.convert for records, or nil
 	fromSize, toSize int
 	toPadding        padding.Map
 	toHoldsStrings   bool
@@ -70,12 +72,15 @@ func Match(s *csrc.Scope, r Request, id csrc.ID, file codec.Type) *Conversion {
 	}
 
 	c := &Conversion{Verbatim: whole.verbatim && !m.viaLibrary, NeedsLibrary: m.viaLibrary, TransitSize: whole.size, whole: whole}
-	if r.Writing {
-		c.fromSize, c.toSize = int(r.Go.Size()), whole.size
+	c.fromSize, c.toSize = oriented(r.Writing, int(r.Go.Size()), whole.size)
+	if !r.Writing && HoldsStrings(r.Go) {
+		c.toPadding, c.toHoldsStrings = padding.OfGo(r.Go), true
 		return c
 	}
-	c.fromSize, c.toSize = whole.size, int(r.Go.Size())
-	c.toPadding, c.toHoldsStrings = padding.OfGo(r.Go), HoldsStrings(r.Go)
+	isRecord := file.Class == codec.Compound && c.toSize <= maxMoves && c.fromSize < math.MaxInt32
+	if useVector && isRecord && whole.moves != nil && !c.Verbatim {
+		c.permuted = permuted(whole.moves, c.toSize, whole.rest)
+	}
 	return c
 }
 
@@ -98,17 +103,19 @@ const batchBytes = 8 << 10
 // It can fail only for a write of strings, or with [RefuseValues].
 func (c *Conversion) Convert(dst, src []byte, texts *csrc.Texts) error {
 	total := len(src) / c.fromSize
+	dst = dst[:total*c.toSize]
+	fast := 0 // the elements that leave the permuted step its room at the end
+	if c.permuted != nil {
+		fast = max(total-1-vectorBytes/min(c.fromSize, c.toSize), 0)
+	}
 	batch := max(batchBytes/max(c.fromSize, c.toSize), 1)
-	for first := 0; first < total; first += batch {
-		count := min(batch, total-first)
-		to := dst[first*c.toSize : (first+count)*c.toSize]
-		if c.toHoldsStrings {
-			c.toPadding.Zero(to)
-		} else if c.whole.leavesGaps {
-			clear(to)
+	for first := 0; first < total; {
+		convert, count := c.convertPlainly, min(batch, total-first)
+		if first < fast {
+			convert, count = c.permuted, min(batch, fast-first)
 		}
-		err := c.whole.convert(run{
-			to:    column{unsafe.Pointer(&to[0]), c.toSize},
+		err := convert(run{
+			to:    column{unsafe.Pointer(&dst[first*c.toSize]), c.toSize},
 			from:  column{unsafe.Pointer(&src[first*c.fromSize]), c.fromSize},
 			count: count,
 			texts: texts,
@@ -116,8 +123,20 @@ func (c *Conversion) Convert(dst, src []byte, texts *csrc.Texts) error {
 		if err != nil {
 			return err
 		}
+		first += count
 	}
 	return nil
+}
+
+// convertPlainly is the step for whole elements, which touch.
+func (c *Conversion) convertPlainly(r run) error {
+	target := r.to.bytes(0, r.count*c.toSize)
+	if c.toHoldsStrings {
+		c.toPadding.Zero(target)
+	} else if c.whole.leavesGaps {
+		clear(target)
+	}
+	return c.whole.convert(r)
 }
 
 // A column is a row of values at even distances, such as one field of each struct in a slice.

@@ -1,9 +1,6 @@
 package gotype
 
-import (
-	"math/bits"
-	"unsafe"
-)
+import "math/bits"
 
 // copyOf returns the step that copies values of size bytes.
 func copyOf(size int) step {
@@ -47,62 +44,26 @@ func swapOf(size int) step {
 	return swap64
 }
 
-// A block is the four words that the swaps take at a time where values touch.
-type block = [4]uint64
-
-const blockBytes = int(unsafe.Sizeof(block{}))
-
-// blocks returns the start of a run as whole blocks, and the number of values
-// in them. There are none unless the values touch on both sides.
-func (r run) blocks(size int) (to, from []block, values int) {
-	if r.from.stride != size || r.to.stride != size {
-		return nil, nil, 0
-	}
-	count := r.count * size / blockBytes
-	if count == 0 {
-		return nil, nil, 0
-	}
-	return unsafe.Slice((*block)(r.to.first), count), unsafe.Slice((*block)(r.from.first), count), count * blockBytes / size
-}
-
 func swap16(r run) error {
-	swapAll := func(word uint64) uint64 {
-		const lowBytes = 0x00ff00ff00ff00ff
-		return word&lowBytes<<8 | word>>8&lowBytes
-	}
-	to, from, done := r.blocks(2)
-	for i := range to {
-		in, out := &from[i], &to[i]
-		out[0], out[1], out[2], out[3] = swapAll(in[0]), swapAll(in[1]), swapAll(in[2]), swapAll(in[3])
-	}
-	for i := done; i < r.count; i++ {
-		*(*uint16)(r.to.at(i)) = bits.ReverseBytes16(*(*uint16)(r.from.at(i)))
+	to, from := r.to, r.from
+	for i := range r.count {
+		*(*uint16)(to.at(i)) = bits.ReverseBytes16(*(*uint16)(from.at(i)))
 	}
 	return nil
 }
 
 func swap32(r run) error {
-	swapAll := func(word uint64) uint64 { return bits.RotateLeft64(bits.ReverseBytes64(word), 32) }
-	to, from, done := r.blocks(4)
-	for i := range to {
-		in, out := &from[i], &to[i]
-		out[0], out[1], out[2], out[3] = swapAll(in[0]), swapAll(in[1]), swapAll(in[2]), swapAll(in[3])
-	}
-	for i := done; i < r.count; i++ {
-		*(*uint32)(r.to.at(i)) = bits.ReverseBytes32(*(*uint32)(r.from.at(i)))
+	to, from := r.to, r.from
+	for i := range r.count {
+		*(*uint32)(to.at(i)) = bits.ReverseBytes32(*(*uint32)(from.at(i)))
 	}
 	return nil
 }
 
 func swap64(r run) error {
-	to, from, done := r.blocks(8)
-	for i := range to {
-		in, out := &from[i], &to[i]
-		out[0], out[1] = bits.ReverseBytes64(in[0]), bits.ReverseBytes64(in[1])
-		out[2], out[3] = bits.ReverseBytes64(in[2]), bits.ReverseBytes64(in[3])
-	}
-	for i := done; i < r.count; i++ {
-		*(*uint64)(r.to.at(i)) = bits.ReverseBytes64(*(*uint64)(r.from.at(i)))
+	to, from := r.to, r.from
+	for i := range r.count {
+		*(*uint64)(to.at(i)) = bits.ReverseBytes64(*(*uint64)(from.at(i)))
 	}
 	return nil
 }

@@ -16,6 +16,9 @@ type part struct {
 	size       int  // in the transit type
 	verbatim   bool // convert only copies
 	leavesGaps bool // convert does not set every byte of its target
+	// moves, if there are any, and then rest, unless it is nil, do the same as convert.
+	moves []move
+	rest  step
 	// transit returns the part's transit type, given the file's. It is used only
 	// for a conversion that goes through libhdf5.
 	transit func(s *csrc.Scope, file csrc.ID) csrc.ID
@@ -62,7 +65,11 @@ func (m matcher) match(t reflect.Type, id csrc.ID, file codec.Type) (part, error
 	case file.Class == codec.Complex && isComplex(t):
 		return m.complexNumber(t, id, file)
 	case StandsForBytes(t, file):
-		return part{convert: copyOf(file.Size), size: file.Size, verbatim: true, transit: asInFile}, nil
+		bytes := part{convert: copyOf(file.Size), size: file.Size, verbatim: true, transit: asInFile}
+		if file.Size <= maxMoves {
+			bytes.moves = copyMoves(file.Size, false)
+		}
+		return bytes, nil
 	case t.Kind() == reflect.String:
 		return m.text(t, id, file)
 	case isNumber && isNumeric(file):
@@ -70,7 +77,7 @@ func (m matcher) match(t reflect.Type, id csrc.ID, file codec.Type) (part, error
 	case isComplex(t) && isNumeric(file) && !m.Writing:
 		realPart, err := m.number(halfOf(t), id, file)
 		realPart.convert = thenClear(realPart.convert, int(t.Size())/2)
-		realPart.verbatim = false
+		realPart.verbatim, realPart.moves = false, nil
 		return realPart, err
 	}
 	return part{}, mismatch(t, file)
@@ -154,7 +161,13 @@ func repeated(base part, length, goSize int, writing bool) part {
 	if base.verbatim && !base.leavesGaps {
 		convert = copyOf(size)
 	}
-	return part{convert: convert, size: size, verbatim: base.verbatim, leavesGaps: base.leavesGaps}
+	whole := part{convert: convert, size: size, verbatim: base.verbatim, leavesGaps: base.leavesGaps}
+	if base.rest == nil && length*toSize <= maxMoves {
+		for i := range length {
+			whole.moves = appendMoves(whole.moves, base.moves, i*toSize, i*fromSize)
+		}
+	}
+	return whole
 }
 
 // A pair is a field and the member of a compound that it is converted from, or to.
@@ -208,7 +221,27 @@ func (m matcher) compound(t reflect.Type, id csrc.ID, file codec.Type) (part, er
 		whole.leavesGaps = whole.leavesGaps || p.leavesGaps
 		whole.verbatim = whole.verbatim && p.verbatim && p.goOffset == p.transitOffset
 	}
+	whole.moves, whole.rest = splitMoves(pairs, m.Writing)
 	return whole, nil
+}
+
+// splitMoves returns the moves of all the pairs, and the step for what those leave.
+func splitMoves(pairs []pair, writing bool) (moves []move, rest step) {
+	var others []pair
+	for _, p := range pairs {
+		from, to := oriented(writing, p.goOffset, p.transitOffset)
+		moves = appendMoves(moves, p.moves, to, from)
+		if p.moves != nil {
+			p.convert = p.rest
+		}
+		if p.convert != nil {
+			others = append(others, p)
+		}
+	}
+	if others == nil {
+		return moves, nil
+	}
+	return moves, eachPair(others, writing)
 }
 
 // eachPair returns the step that converts structs, one field at a time.

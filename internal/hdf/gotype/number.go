@@ -169,7 +169,11 @@ func (m matcher) number(t reflect.Type, id csrc.ID, file codec.Type) (part, erro
 	}
 	from, to = oriented(m.Writing, inGo, inTransit)
 	convert, verbatim := numberStep(from, to, loss)
-	return part{convert: convert, size: inTransit.size, verbatim: verbatim, transit: transit}, nil
+	p := part{convert: convert, size: inTransit.size, verbatim: verbatim, transit: transit}
+	if verbatim || from.kind == to.kind {
+		p.moves = copyMoves(p.size, !verbatim)
+	}
+	return p, nil
 }
 
 // readsAsBool reports whether the file's type is one that stands for a bool,
