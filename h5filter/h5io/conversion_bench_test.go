@@ -66,6 +66,9 @@ func benchConversion[Read, Written any](b *testing.B, name string, datatype ID, 
 					func() error { return h5io.Read(b.Context(), ds, read) },
 					func() error { return h5io.Read(b.Context(), ds, raw, h5io.Raw()) })
 			})
+			if _, same := any(written).([]Read); !same {
+				return // the file's numbers would be written as they are
+			}
 			b.Run("write", func(b *testing.B) {
 				besideRaw(b, len(raw),
 					func() error { return h5io.Write(b.Context(), ds, written) },

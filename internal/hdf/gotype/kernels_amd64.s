@@ -374,24 +374,94 @@ uint8_to_int64:
 // func permuteRecords(to *byte, from *byte, toSize int, fromSize int, count int, windows *byte, windowBytes int)
 // Requires: AVX
 TEXT ·permuteRecords(SB), NOSPLIT, $0-56
-	MOVQ to+0(FP), AX
-	MOVQ from+8(FP), CX
-	MOVQ toSize+16(FP), DX
-	MOVQ fromSize+24(FP), BX
-	MOVQ count+32(FP), SI
-	MOVQ windows+40(FP), DI
-	MOVQ windowBytes+48(FP), R8
+	MOVQ    to+0(FP), AX
+	MOVQ    from+8(FP), CX
+	MOVQ    toSize+16(FP), DX
+	MOVQ    fromSize+24(FP), BX
+	MOVQ    count+32(FP), SI
+	MOVQ    windows+40(FP), DI
+	MOVQ    windowBytes+48(FP), R8
+	CMPQ    R8, $0x18
+	JNE     more_than_1
+	VMOVDQU (DI), X0
+	MOVL    16(DI), R8
+	MOVL    20(DI), DI
+
+record_of_1:
+	VMOVDQU (CX)(DI*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, (AX)(R8*1)
+	ADDQ    BX, CX
+	ADDQ    DX, AX
+	DECQ    SI
+	JNZ     record_of_1
+	RET
+
+more_than_1:
+	CMPQ    R8, $0x30
+	JNE     more_than_2
+	VMOVDQU (DI), X0
+	MOVL    16(DI), R8
+	MOVL    20(DI), R9
+	VMOVDQU 24(DI), X1
+	MOVL    40(DI), R10
+	MOVL    44(DI), DI
+
+record_of_2:
+	VMOVDQU (CX)(R9*1), X2
+	VPSHUFB X0, X2, X2
+	VMOVDQU X2, (AX)(R8*1)
+	VMOVDQU (CX)(DI*1), X2
+	VPSHUFB X1, X2, X2
+	VMOVDQU X2, (AX)(R10*1)
+	ADDQ    BX, CX
+	ADDQ    DX, AX
+	DECQ    SI
+	JNZ     record_of_2
+	RET
+
+more_than_2:
+	CMPQ    R8, $0x48
+	JNE     more_than_3
+	VMOVDQU (DI), X0
+	MOVL    16(DI), R8
+	MOVL    20(DI), R9
+	VMOVDQU 24(DI), X1
+	MOVL    40(DI), R10
+	MOVL    44(DI), R11
+	VMOVDQU 48(DI), X2
+	MOVL    64(DI), R12
+	MOVL    68(DI), DI
+
+record_of_3:
+	VMOVDQU (CX)(R9*1), X3
+	VPSHUFB X0, X3, X3
+	VMOVDQU X3, (AX)(R8*1)
+	VMOVDQU (CX)(R11*1), X3
+	VPSHUFB X1, X3, X3
+	VMOVDQU X3, (AX)(R10*1)
+	VMOVDQU (CX)(DI*1), X3
+	VPSHUFB X2, X3, X3
+	VMOVDQU X3, (AX)(R12*1)
+	ADDQ    BX, CX
+	ADDQ    DX, AX
+	DECQ    SI
+	JNZ     record_of_3
+	RET
+
+more_than_3:
 	ADDQ DI, R8
 
 record:
 	MOVQ DI, R9
 
 window:
-	MOVL    20(R9), R11
+	VMOVDQU (R9), X0
 	MOVL    16(R9), R10
-	VMOVDQU (CX)(R11*1), X0
-	VPSHUFB (R9), X0, X0
-	VMOVDQU X0, (AX)(R10*1)
+	MOVL    20(R9), R11
+	VMOVDQU (CX)(R11*1), X1
+	VPSHUFB X0, X1, X1
+	VMOVDQU X1, (AX)(R10*1)
 	ADDQ    $0x18, R9
 	CMPQ    R9, R8
 	JNE     window

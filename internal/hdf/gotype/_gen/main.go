@@ -138,10 +138,13 @@ func storeEight(c cast, values VecVirtual, to Register) {
 	}
 }
 
-func permuteRecords() {
-	// The layout of a window.
-	const orderAt, toAt, fromAt, windowSize = 0, 16, 20, 24
+// The layout of a window.
+const orderAt, toAt, fromAt, windowSize = 0, 16, 20, 24
 
+// maxHeldWindows is the most windows that get a loop of their own, which keeps them in registers.
+const maxHeldWindows = 3
+
+func permuteRecords() {
 	TEXT("permuteRecords", NOSPLIT, "func(to, from *byte, toSize, fromSize, count int, windows *byte, windowBytes int)")
 	to := Load(Param("to"), GP64())
 	from := Load(Param("from"), GP64())
@@ -150,24 +153,59 @@ func permuteRecords() {
 	count := Load(Param("count"), GP64())
 	first := Load(Param("windows"), GP64())
 	end := Load(Param("windowBytes"), GP64())
+	nextRecord := func(label string) {
+		ADDQ(fromSize, from)
+		ADDQ(toSize, to)
+		DECQ(count)
+		JNZ(LabelRef(label))
+		RET()
+	}
+
+	for n := 1; n <= maxHeldWindows; n++ {
+		loop, more := fmt.Sprintf("record_of_%d", n), fmt.Sprintf("more_than_%d", n)
+		CMPQ(end, Imm(uint64(n*windowSize)))
+		JNE(LabelRef(more))
+		var held []window
+		for i := range n {
+			held = append(held, loadWindow(Mem{Base: first, Disp: i * windowSize}))
+		}
+		Label(loop)
+		for _, w := range held {
+			w.apply(to, from)
+		}
+		nextRecord(loop)
+		Label(more)
+	}
+
 	ADDQ(first, end)
-	window, toOffset, fromOffset, bytes := GP64(), GP64(), GP64(), XMM()
-
+	current := GP64()
 	Label("record")
-	MOVQ(first, window)
+	MOVQ(first, current)
 	Label("window")
-	MOVL(Mem{Base: window, Disp: fromAt}, fromOffset.As32())
-	MOVL(Mem{Base: window, Disp: toAt}, toOffset.As32())
-	VMOVDQU(Mem{Base: from, Index: fromOffset, Scale: 1}, bytes)
-	VPSHUFB(Mem{Base: window, Disp: orderAt}, bytes, bytes)
-	VMOVDQU(bytes, Mem{Base: to, Index: toOffset, Scale: 1})
-	ADDQ(Imm(windowSize), window)
-	CMPQ(window, end)
+	loadWindow(Mem{Base: current}).apply(to, from)
+	ADDQ(Imm(windowSize), current)
+	CMPQ(current, end)
 	JNE(LabelRef("window"))
+	nextRecord("record")
+}
 
-	ADDQ(fromSize, from)
-	ADDQ(toSize, to)
-	DECQ(count)
-	JNZ(LabelRef("record"))
-	RET()
+// A window is one of package gotype's, in registers.
+type window struct {
+	order    VecVirtual
+	to, from GPVirtual
+}
+
+func loadWindow(at Mem) window {
+	w := window{XMM(), GP64(), GP64()}
+	VMOVDQU(at.Offset(orderAt), w.order)
+	MOVL(at.Offset(toAt), w.to.As32())
+	MOVL(at.Offset(fromAt), w.from.As32())
+	return w
+}
+
+func (w window) apply(to, from Register) {
+	bytes := XMM()
+	VMOVDQU(Mem{Base: from, Index: w.from, Scale: 1}, bytes)
+	VPSHUFB(w.order, bytes, bytes)
+	VMOVDQU(bytes, Mem{Base: to, Index: w.to, Scale: 1})
 }
