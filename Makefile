@@ -6,7 +6,7 @@ CONDA := $(H5FILTER_CACHE)/conda
 export PATH := $(CONDA)/go/bin:$(PATH)
 export CGO_ENABLED := 1
 ifeq ($(origin CC),default)
-# go test -asan must know the compiler by its name.
+# go test $(HOOKS) -asan must know the compiler by its name.
 CC := gcc
 endif
 export CC
@@ -15,6 +15,8 @@ export CC
 SUITE := ./h5filter ./h5filter/h5io ./h5filter/all ./h5filter/filtertest
 SKEWALLOC := $(H5FILTER_CACHE)/skewalloc.so
 STRICT_C := -Wall -Wextra -Werror
+# With this tag the shim can count its blocks and fail an allocation.
+HOOKS := -tags h5filter_hooks
 FUZZTIME ?= 5m
 
 .PHONY: demo test test-race test-memory test-versions test-mpi test-arm64 test-install test-gonum \
@@ -26,7 +28,7 @@ demo:
 
 test:
 	@.ci/setup base tools mpi peer versions
-	@.ci/test ./...
+	@.ci/test $(HOOKS) ./...
 
 setup-conda:
 	@.ci/setup peer versions
@@ -39,8 +41,8 @@ test-memory:
 	@.ci/setup base tools peer
 	mkdir -p "$(H5FILTER_CACHE)"
 	$(CC) -O2 $(STRICT_C) -shared -fPIC -o "$(SKEWALLOC)" internal/test/testenv/testdata/skewalloc.c -ldl
-	go test -count=1 -exec "env 'LD_PRELOAD=$(SKEWALLOC)'" $(SUITE)
-	go test -asan -short ./h5filter ./h5filter/h5io
+	go test $(HOOKS) -count=1 -exec "env 'LD_PRELOAD=$(SKEWALLOC)'" $(SUITE)
+	go test $(HOOKS) -asan -short ./h5filter ./h5filter/h5io
 	GOEXPERIMENT=cgocheck2 go test -short ./h5filter ./h5filter/h5io
 
 # Debian's Open MPI build is the one that is not thread-safe.

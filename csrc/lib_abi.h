@@ -102,6 +102,7 @@
     X(herr_t, H5Dget_chunk_storage_size, (hid_t a, const hsize_t *b, hsize_t *c), (a, b, c)) \
     X(herr_t, H5Dget_num_chunks, (hid_t a, hid_t b, hsize_t *c), (a, b, c))    \
     X(herr_t, H5Dget_chunk_info, (hid_t a, hid_t b, hsize_t c, hsize_t *d, unsigned *e, haddr_t *f, hsize_t *g), (a, b, c, d, e, f, g)) \
+    X(herr_t, H5Dget_chunk_info_by_coord, (hid_t a, const hsize_t *b, unsigned *c, haddr_t *d, hsize_t *e), (a, b, c, d, e)) \
     X(herr_t, H5Dwrite_chunk, (hid_t a, hid_t b, uint32_t c, const hsize_t *d, size_t e, const void *f), (a, b, c, d, e, f)) \
     X(hid_t, H5Screate_simple, (int a, const hsize_t *b, const hsize_t *c), (a, b, c)) \
     X(H5S_class_t, H5Sget_simple_extent_type, (hid_t a), (a))                  \

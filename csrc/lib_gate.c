@@ -7,7 +7,7 @@
 
 #include "shim_alloc.h"
 
-extern void h5fGoLocked(uintptr_t ticket);
+extern void h5fGoExclusive(uintptr_t ticket);
 
 /* A key, not _Thread_local: a Go shared library's thread-local variables come
  * out of a small reserve, which every loaded copy of a plugin draws on. */
@@ -101,7 +101,7 @@ int h5f_exclusive(void (*work)(void *), void *data) {
     return h5f_H5Piterate(*h5f_lib.H5P_CLS_FILE_MOUNT_ID_g, NULL, run_job, &job) == 1 ? 0 : -1;
 }
 
-static void call_go(void *ticket) { h5fGoLocked(*(uintptr_t *)ticket); }
+static void call_go(void *ticket) { h5fGoExclusive(*(uintptr_t *)ticket); }
 
 int h5f_exclusive_go(uintptr_t ticket) { return h5f_exclusive(call_go, &ticket); }
 

@@ -173,8 +173,8 @@ func (t *workTable) remove(ticket int) {
 	t.works[ticket] = nil
 }
 
-//export h5fGoLocked
-func h5fGoLocked(ticket C.uintptr_t) {
+//export h5fGoExclusive
+func h5fGoExclusive(ticket C.uintptr_t) {
 	waiting.mu.Lock()
 	work := waiting.works[ticket]
 	waiting.mu.Unlock()

@@ -6,7 +6,6 @@ import "C"
 import (
 	"errors"
 	"fmt"
-	"runtime/cgo"
 	"unsafe"
 
 	pointer "github.com/mattn/go-pointer"
@@ -42,15 +41,6 @@ func h5fGoSetLocal(token unsafe.Pointer, list, datatype, space C.hid_t) C.int {
 		return -1
 	}
 	return 0
-}
-
-//export h5fGoExclusive
-func h5fGoExclusive(handle C.uintptr_t) { cgo.Handle(handle).Value().(func())() }
-
-//export h5fGoLink
-func h5fGoLink(handle C.uintptr_t, name *C.char) {
-	names := cgo.Handle(handle).Value().(*[]string)
-	*names = append(*names, C.GoString(name))
 }
 
 var errUnregistered = errors.New("h5filter: libhdf5 called a filter that is no longer registered")

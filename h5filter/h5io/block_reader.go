@@ -185,7 +185,7 @@ func (r blockReader) deliver(block window, failure error) error {
 	if isClosed(failure) {
 		return failure
 	}
-	r.meter.advance(len(block.data))
+	r.meter.advance(r.callersBytes(block.box.Len()))
 	if failure != nil {
 		block.data = nil
 	}

@@ -19,6 +19,9 @@ import (
 
 func TestReportSaysWhichPathAndWhy(t *testing.T) {
 	file, _ := newFile(t)
+	shifted := New(t, "H5Tcopy", Global("H5T_NATIVE_UINT32_g")) // Go converts only whole bytes
+	Must(t, "H5Tset_precision", shifted, 16)
+	Must(t, "H5Tset_offset", shifted, 3)
 	base := Spec{Shape: []int{10}, Chunk: []int{4}, Stages: stages(t, "shuffle|zstd")}
 	with := func(change func(*Spec)) Spec {
 		spec := base
@@ -31,7 +34,7 @@ func TestReportSaysWhichPathAndWhy(t *testing.T) {
 		"not chunked":                   {Shape: base.Shape},
 		"no filters":                    with(func(s *Spec) { s.Stages = nil }),
 		"50000":                         with(func(s *Spec) { s.Stages = []h5filter.Stage{CFilter(t, CIdentity)} }),
-		"conversion":                    with(func(s *Spec) { s.Type = Global("H5T_STD_U16BE_g") }),
+		"conversion":                    with(func(s *Spec) { s.Type = shifted }),
 		"edge chunks":                   with(func(s *Spec) { s.Tune = func(list ID) { Must(t, "H5Pset_chunk_opts", list, 2) } }),
 	} {
 		if spec.Type == 0 {

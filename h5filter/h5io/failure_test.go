@@ -6,7 +6,6 @@ import (
 	"os"
 	"runtime"
 	"slices"
-	"syscall"
 	"testing"
 
 	"github.com/h5filter/h5go/h5filter"
@@ -210,33 +209,4 @@ func TestCloseReturnsALateFailure(t *testing.T) {
 		OK(t, file.Close())
 		holds(t, reopen(t, path), []byte{3, 1, 3})
 	}
-}
-
-func TestFullDisk(t *testing.T) {
-	if !testenv.Isolated(t) {
-		return
-	}
-	const chunk, chunks, room = 1 << 20, 32, 20 << 20
-	data := Noise(chunk*chunks, 1)
-	OK(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: room, Max: room}))
-	layout := h5io.Layout{Shape: []int{len(data)}, MaxShape: []int{h5io.Unlimited}, Chunk: []int{chunk}, Stages: stages(t, "lz4")}
-	eachPath(t, func(t *testing.T, path h5io.Option) {
-		file, name := newFile(t)
-		var report h5io.Report
-		Fails(t, h5io.Write(t.Context(), createIn[byte](t, file, layout), data, path, h5io.WithReport(&report)), syscall.EFBIG, "free")
-		noWorkersLeft(t)
-		OK(t, file.Close())
-		if report.RawBytes < room/2 {
-			t.Errorf("it stopped after %d bytes", report.RawBytes)
-		}
-		holds(t, reopen(t, name), append(slices.Clone(data[:report.RawBytes]), make([]byte, len(data)-int(report.RawBytes))...))
-
-		file, name = newFile(t)
-		appender := appendTo[byte](t, createIn[byte](t, file, h5io.Layout{Shape: []int{0}, MaxShape: layout.MaxShape, Stages: layout.Stages}), path)
-		Fails(t, appender.Append(data), syscall.EFBIG)
-		noWorkersLeft(t)
-		Fails(t, file.Close(), syscall.EFBIG)
-		ds := reopen(t, name)
-		holds(t, ds, data[:max(ds.Shape()[0], room/2)])
-	})
 }

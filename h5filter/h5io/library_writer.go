@@ -43,7 +43,7 @@ func (w *libraryWriter) write(sp *span) error {
 	if err := writePiece(sp.box); err != nil {
 		return w.fail(nil, err)
 	}
-	w.meter.advance(len(sp.data))
+	w.meter.advance(w.callersBytes(sp.box.Len()))
 	return w.skipped
 }
 

@@ -88,7 +88,7 @@ func (p *plan) setRegion() (err error) {
 		return err
 	}
 	p.size, err = grid.Bytes(p.box.Count, p.elements.size)
-	p.meter.total = int64(p.size)
+	p.meter.total = int64(p.callersBytes(p.box.Len()))
 	return err
 }
 
@@ -103,12 +103,9 @@ func (p *plan) checkReadable(s *csrc.Scope) {
 
 func (p *plan) checkWritable(s *csrc.Scope) {
 	p.owner = writes.Of(s, p.id)
-	for _, f := range p.info.Filters {
-		if c := registry.Lookup(f.ID); c != nil && c.Encode == nil {
-			s.Fail(filterError(p.op, f, pipeline.ErrReadOnly))
-		}
-		if f.Optional && p.mpi {
-			s.Fail(filterError(p.op, f, errOptionalUnderMPI))
+	for i, f := range p.info.Filters {
+		if err := p.checkStage(i); err != nil {
+			s.Fail(filterError(p.op, f, err))
 		}
 	}
 	// libhdf5 would skip a missing optional filter in silence.
@@ -118,6 +115,21 @@ func (p *plan) checkWritable(s *csrc.Scope) {
 		p.rounding, err = newRounding(p.info, *p.keepBits)
 		s.Fail(err)
 	}
+}
+
+// checkStage returns why stage i cannot encode.
+func (p *plan) checkStage(i int) error {
+	f := p.info.Filters[i]
+	c := registry.Lookup(f.ID)
+	switch {
+	case c != nil && c.Encode == nil:
+		return pipeline.ErrReadOnly
+	case f.Optional && p.mpi:
+		return errOptionalUnderMPI
+	case c != nil && c.Input == codec.Values: // another program may have made the dataset
+		return pipeline.CheckInput(c, p.info.Filters, i, p.info.Type.Size)
+	}
+	return nil
 }
 
 // choosePath takes the direct path wherever it gives the library's result.
@@ -173,9 +185,17 @@ func (p *plan) checkLength(n int) error {
 	return p.fail(nil, fmt.Errorf("wrong length: the slice has %d %s, and the shape %v takes %d", n/size, unit, p.box.Count, p.size/size))
 }
 
+// callersBytes returns what elements take in the caller's own slice.
+func (p *plan) callersBytes(elements int) int {
+	if p.elements.staging != nil {
+		return elements * int(p.elements.goType.Size())
+	}
+	return elements * p.elements.size
+}
+
 // advance counts elements as done. It returns the context's error, unless the work is complete.
 func (p *plan) advance(elements int) error {
-	p.meter.advance(elements * p.elements.size)
+	p.meter.advance(p.callersBytes(elements))
 	if p.meter.complete() {
 		return nil
 	}

@@ -43,10 +43,30 @@ func (t *target) grow(s *csrc.Scope, from, to int, store func()) (undone bool) {
 	if s.Err() == nil {
 		return false
 	}
-	if err := s.Despite(func() { s.SetRows(t.id, from) }); err != nil {
+	if err := t.takeBack(s, from, to); err != nil {
 		s.AddFailure(fmt.Errorf("and the rows from %d on could not be taken back: %w", from, err))
 	}
 	return true
+}
+
+// takeBack shortens the dataset after a failure. A cached chunk that could not be
+// written makes libhdf5 give up halfway, but it drops that chunk first.
+func (t *target) takeBack(s *csrc.Scope, from, to int) (err error) {
+	rows := grid.Whole(t.info.Shape)
+	rows.Start[0], rows.Count[0] = from, to-from
+	beyond := make([]uint64, len(t.info.Chunk))
+	beyond[0] = uint64((to/t.info.Chunk[0] + 1) * t.info.Chunk[0])
+	err = s.Despite(func() { s.SetRows(t.id, from) })
+	for left := t.tiles(rows).Len(); err != nil && left > 0; left-- {
+		err = s.Despite(func() {
+			s.SetRows(t.id, to)
+			if s.OldIndex(t.id) {
+				s.StoredSize(t.id, beyond) // or libhdf5 remembers the chunk that it has dropped
+			}
+			s.SetRows(t.id, from)
+		})
+	}
+	return err
 }
 
 // putRows stores chunks that take the dataset from one length to another, as a putFunc does.

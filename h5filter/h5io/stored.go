@@ -1,6 +1,7 @@
 package h5io
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -65,6 +66,9 @@ func ReadChunk(ds h5filter.Handle, start []int) (StoredChunk, error) {
 		return StoredChunk{}, t.fail(nil, err)
 	}
 	chunk, err := t.readStored(slices.Clone(start), t.newLengthChecker(context.Background(), engine.Config{}))
+	if err == nil && len(t.info.Filters) == 0 {
+		err = t.fail(start, t.confirmBare(chunk))
+	}
 	if err != nil {
 		return StoredChunk{}, err
 	}
@@ -91,6 +95,10 @@ func DecodeChunk[T any](ds h5filter.Handle, chunk StoredChunk, opts ...Option) (
 	}
 	if err != nil {
 		return nil, p.fail(chunk.Start, err)
+	}
+	if p.elements.staging != nil {
+		elements := make([]T, len(data)/p.elements.size)
+		return elements, p.unstage(gotype.Bytes(elements), data)
 	}
 	elements := make([]T, len(data)/int(key.goType.Size()))
 	copy(gotype.Bytes(elements), data)
@@ -189,10 +197,23 @@ func (t *target) readBare(tile *grid.Tile, lengths *lengthChecker) ([]byte, erro
 		return nil, err
 	}
 	data := make([]byte, t.chunkBytes)
-	if !tile.Full() {
-		t.fill(data)
-	}
+	t.fill(data)
 	return data, t.readRaw(tile.Part, window{tile.Whole, data})
+}
+
+// confirmBare returns errUnwritten for a chunk without filters that is only in
+// libhdf5's cache, where a read has left fill values.
+func (t *target) confirmBare(chunk StoredChunk) error {
+	filled := make([]byte, len(chunk.Data))
+	t.fill(filled)
+	if !bytes.Equal(chunk.Data, filled) {
+		return nil
+	}
+	return t.do(func(s *csrc.Scope) {
+		if !s.InIndex(t.id, chunk.Start) {
+			s.Fail(errUnwritten{})
+		}
+	})
 }
 
 // decodeStored returns a whole chunk in the file's datatype.

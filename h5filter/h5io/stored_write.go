@@ -80,7 +80,7 @@ func (s *stream) appendStored(layer []StoredChunk) error {
 		}
 		s.meter.countStored([]csrc.Chunk{{Size: uint64(len(chunk.Data)), Mask: chunk.Mask}}, s.info.AllSkipped())
 	}
-	s.meter.advance((to - from) * s.rowBytes)
+	s.meter.advance(s.callersBytes((to - from) * s.rowBytes / s.elements.size))
 	return nil
 }
 

@@ -121,6 +121,9 @@ func (w *ChunkWriter) Write(s *csrc.Scope, chunks []Chunk) (stored int, replaced
 	return stored, replaced
 }
 
+// zeros holds the bytes of stubs.
+var zeros [2]byte
+
 // writeOne stores a chunk over one of before bytes.
 func (w *ChunkWriter) writeOne(s *csrc.Scope, chunk Chunk, before uint64) {
 	// 1.10.5 remembers a chunk's old address and size too, and not only its mask.
@@ -128,9 +131,9 @@ func (w *ChunkWriter) writeOne(s *csrc.Scope, chunk Chunk, before uint64) {
 
 	stubbed := w.needsStub(s, chunk, before)
 	if stubbed {
-		stub := []byte{0}
+		stub := zeros[:1]
 		if len(chunk.Data) == len(stub) {
-			stub = []byte{0, 0}
+			stub = zeros[:2]
 		}
 		w.put(s, chunk.Offset, 0, stub)
 		if remembersAll {

@@ -186,7 +186,7 @@ func TestKillWithinCalls(t *testing.T) {
 		if _, err := checkFile(o, runAndKill(t, o)); err != nil {
 			t.Logf("%+v: %v", o, err)
 			harmed++
-			if errors.Is(err, errWrongData) {
+			if errors.Is(err, errWrongData) || errors.Is(err, errStrayRows) {
 				silently++
 			}
 		}

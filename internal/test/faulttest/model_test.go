@@ -14,8 +14,11 @@ import (
 	"github.com/h5filter/h5go/internal/hdf/gotype"
 )
 
-// errWrongData is worse than a failure to read: nobody would notice it.
-var errWrongData = errors.New("wrong data")
+// These are worse than a failure to read: nobody would notice them.
+var (
+	errWrongData = errors.New("wrong data")
+	errStrayRows = errors.New("the length covers rows that were not stored")
+)
 
 // An account is what a child has said.
 type account struct {
@@ -99,6 +102,9 @@ func (m model) check(values []uint32) error {
 			return fmt.Errorf("%w: row %d has version %d, and %d was flushed", errWrongData, i/m.width, version, m.oldest[i/m.width])
 		case version == 0:
 			want = 0
+		}
+		if got != want && i/m.width >= m.leastRows {
+			return fmt.Errorf("%w: row %d of %d", errStrayRows, i/m.width, rows)
 		}
 		if got != want {
 			return fmt.Errorf("%w: row %d of %d has %#x, not %#x", errWrongData, i/m.width, rows, got, want)

@@ -31,7 +31,8 @@ var smallScenario = scenario{
 }
 
 // The guard cannot foresee every failure, such as EIO. Then a call must say so, and
-// the file must never give wrong data. If just one write fails, no flushed row is lost.
+// a flushed row must never read wrong. If just one write fails, the file is sound. If
+// all later ones do, a flush is left half done, as by a kill.
 func TestEachWriteFails(t *testing.T) {
 	Library(t)
 	preload := filepath.Join(t.TempDir(), "failing_pwrite.so")
@@ -40,7 +41,7 @@ func TestEachWriteFails(t *testing.T) {
 
 	for name, failures := range map[string]int{"once": 1, "from then on": 1 << 30} {
 		t.Run(name, func(t *testing.T) {
-			unreadable, n := 0, 1
+			harmed, n := 0, 1
 			for ; ; n++ {
 				o := order{Small: true, Path: filepath.Join(t.TempDir(), "run.h5")}
 				marker := o.Path + ".failed"
@@ -58,13 +59,13 @@ func TestEachWriteFails(t *testing.T) {
 				if errors.Is(err, errWrongData) || err != nil && failures == 1 {
 					t.Errorf("write %d failed: %v\n%v", n, err, a.failures)
 				} else if err != nil {
-					unreadable++
+					harmed++
 				}
 			}
 			if n < len(smallScenario.steps) {
 				t.Errorf("only %d writes were seen", n-1)
 			}
-			t.Logf("each of %d writes failed, and %d files could not be read", n-1, unreadable)
+			t.Logf("each of %d writes failed, and %d files were harmed", n-1, harmed)
 		})
 	}
 }
