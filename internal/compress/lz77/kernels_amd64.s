@@ -364,11 +364,6 @@ backward:
 	JHI     return
 	CMPQ    SI, (SP)
 	JGT     return
-	LEAQ    -2(R9), R8
-	MOVQ    (AX)(R8*1), R13
-	IMULQ   DX, R13
-	SHRXQ   BX, R13, R13
-	MOVW    R8, (CX)(R13*2)
 	LEAQ    -1(R9), R8
 	MOVQ    (AX)(R8*1), R13
 	IMULQ   DX, R13
@@ -414,11 +409,6 @@ adjacent:
 	JHI     return
 	CMPQ    SI, (SP)
 	JGT     return
-	LEAQ    -2(R9), DI
-	MOVQ    (AX)(DI*1), R8
-	IMULQ   DX, R8
-	SHRXQ   BX, R8, R8
-	MOVW    DI, (CX)(R8*2)
 	LEAQ    -1(R9), DI
 	MOVQ    (AX)(DI*1), R8
 	IMULQ   DX, R8

@@ -1,9 +1,7 @@
 package lz77
 
-// CompressLZ4Thoroughly is CompressLZ4 with a search that looks as closely as the
-// C library's does without acceleration. It is slower, and on records and other
-// unshuffled numbers its block is up to a tenth smaller. dst must hold the longest
-// block for src.
+// CompressLZ4Thoroughly is CompressLZ4 without acceleration, with a larger table and
+// a search that thins out less. dst must hold the longest block for src.
 func CompressLZ4Thoroughly(dst, src []byte) int {
 	t := tuning{hashBytes: 5, tableBits: 14, step: groupSize, patience: 6, maxSkip: 64}
 	if len(src) < lz4Window {

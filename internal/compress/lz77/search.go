@@ -129,11 +129,11 @@ func (s *search) take(end, distance int) ([]byte, match) {
 	end += CommonPrefix(src[end:len(src)-endLiterals], src[end-distance:])
 	literals := src[s.anchor:start]
 	s.anchor, s.pos = end, end
-	// The search leaps over a match, so note its end for later ones. LZF's cheap
-	// matches repay a second position.
-	s.note(end - 2)
+	// The search leaps over a match, so note its end for later ones, as the C coders do.
 	if s.format == formatLZF {
 		s.note(end - 1)
+	} else {
+		s.note(end - 2)
 	}
 	return literals, match{end - start, distance}
 }

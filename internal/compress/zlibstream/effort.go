@@ -6,7 +6,8 @@ type effort struct {
 	noScore    int // a match must score more than this
 	depth      int // how many candidates to try after the nearest of each chain
 	shortDepth int // the most to try once the short chain is needed
-	survey     int // how many more strings inside a match to consider the chains of
+	survey     int // how far into a match to look for a better chain
+	leap       int // how far along a run to look for its end; below maxMatch
 	lazy       int // a match shorter than this may give way to one that starts a byte later
 	lazyDepth  int // depth, for that second search
 	lazyGain   int // what the later match must gain, to pay for the literal before it
@@ -24,14 +25,14 @@ const (
 // efforts is indexed by level. Level 0 does not compress. Each is about the least
 // that keeps the result within 5% of zlib's on many kinds of arrays.
 var efforts = [MaxLevel + 1]effort{
-	// longBytes, noScore, depth, shortDepth, survey, lazy, lazyDepth, lazyGain, tableBits, margin
-	1: {7, anyMatch, 0, 1, 0, 5, 0, 7, 15, 32},
-	2: {6, anyMatch, 2, 1, 0, 0, 0, 0, 15, 32},
-	3: {6, anyMatch, 4, 2, 0, 0, 0, 0, 15, 32},
-	4: {6, nearThrees, 5, 2, 0, 8, 1, 2, 15, 32},
-	5: {6, nearThrees, 7, 3, 0, 32, 2, 2, 16, 64},
-	6: {6, nearThrees, 16, 3, 0, 128, 6, 2, 16, 64},
-	7: {6, nearThrees, 32, 8, 32, 258, 16, 2, 16, 256},
-	8: {5, nearThrees, 128, 8, 64, 258, 64, 2, 16, 256},
-	9: {5, nearThrees, 320, 8, 128, 258, 160, 2, 16, 256},
+	// longBytes, noScore, depth, shortDepth, survey, leap, lazy, lazyDepth, lazyGain, tableBits, margin
+	1: {7, anyMatch, 0, 1, 0, 0, 5, 0, 7, 15, 32},
+	2: {6, anyMatch, 2, 1, 0, 0, 0, 0, 0, 15, 32},
+	3: {6, anyMatch, 4, 2, 0, 0, 0, 0, 0, 15, 32},
+	4: {6, nearThrees, 5, 2, 0, 0, 8, 1, 2, 15, 32},
+	5: {6, nearThrees, 7, 3, 0, 250, 32, 2, 2, 16, 64},
+	6: {6, nearThrees, 16, 3, 0, 250, 128, 6, 2, 16, 64},
+	7: {6, nearThrees, 32, 8, 32, 250, 258, 16, 2, 16, 256},
+	8: {5, nearThrees, 128, 8, 64, 250, 258, 64, 2, 16, 256},
+	9: {5, nearThrees, 320, 8, 128, 250, 258, 160, 2, 16, 256},
 }

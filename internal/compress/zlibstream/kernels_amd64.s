@@ -580,9 +580,9 @@ group:
 	VZEROUPPER
 	RET
 
-// func tokenizeKernel(src *byte, links *uint16, tokens *uint32, tally *uint32, pos int, stop int, e struct{longBytes int; noScore int; depth int; shortDepth int; survey int; lazy int; lazyDepth int; lazyGain int; tableBits int; margin int}) (added int, end int, longest int)
+// func tokenizeKernel(src *byte, links *uint16, tokens *uint32, tally *uint32, pos int, stop int, e struct{longBytes int; noScore int; depth int; shortDepth int; survey int; leap int; lazy int; lazyDepth int; lazyGain int; tableBits int; margin int}) (added int, end int, longest int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, LZCNT
-TEXT ·tokenizeKernel(SB), NOSPLIT, $88-152
+TEXT ·tokenizeKernel(SB), NOSPLIT, $88-160
 	MOVQ src+0(FP), AX
 	MOVQ links+8(FP), CX
 	MOVQ pos+32(FP), DX
@@ -685,14 +685,28 @@ first_choose:
 	CMOVQLT CX, R10
 	CMOVQLT R13, R11
 	CMOVQLT R12, SI
-
-	// inside goes through the strings of best's source, and at least the first.
 	MOVQ    e_survey+80(FP), R12
 	LEAQ    1(R12)(DX*1), R12
 	CMPQ    R12, R11
 	CMOVQGT R11, R12
 	SUBQ    R8, R12
 	MOVQ    R12, (SP)
+	MOVQ    e_leap+88(FP), R12
+	ADDQ    DX, R12
+
+first_leap:
+	CMPQ    R11, R12
+	JGE     first_leapt
+	MOVQ    R11, R13
+	ANDL    $0x00007fff, R13
+	MOVWLZX (R10)(R13*2), R13
+	CMPL    R13, $0x08
+	JCC     first_leapt
+	INCQ    R11
+	JMP     first_leap
+
+first_leapt:
+	// inside goes through the strings of best's source, and at least the first.
 	MOVQ    R11, R12
 	MOVQ    R11, R13
 	ANDL    $0x00007fff, R13
@@ -783,7 +797,7 @@ first_deep_differs:
 	JMP     first_choose
 
 first_deepened:
-	CMPQ DI, e_lazy+88(FP)
+	CMPQ DI, e_lazy+96(FP)
 	JLT  lazy
 
 chosen:
@@ -875,7 +889,7 @@ lazy:
 	INCQ    DX
 	CMPQ    DX, stop+40(FP)
 	JGE     keep
-	ADDQ    e_lazyGain+104(FP), R9
+	ADDQ    e_lazyGain+112(FP), R9
 	XORL    R8, R8
 	LEAQ    (AX)(DX*1), SI
 	MOVQ    DX, R10
@@ -951,7 +965,7 @@ later_measured:
 	MOVQ R12, R9
 
 glanced:
-	MOVQ e_lazyDepth+96(FP), SI
+	MOVQ e_lazyDepth+104(FP), SI
 
 	// Without a sign, a distance of 0 less 1 is above any length.
 	LEAQ    -1(R8), R10
@@ -976,14 +990,28 @@ later_choose:
 	CMOVQLT CX, R10
 	CMOVQLT R13, R11
 	CMOVQLT R12, SI
-
-	// inside goes through the strings of best's source, and at least the first.
 	MOVQ    e_survey+80(FP), R12
 	LEAQ    1(R12)(DX*1), R12
 	CMPQ    R12, R11
 	CMOVQGT R11, R12
 	SUBQ    R8, R12
 	MOVQ    R12, 48(SP)
+	MOVQ    e_leap+88(FP), R12
+	ADDQ    DX, R12
+
+later_leap:
+	CMPQ    R11, R12
+	JGE     later_leapt
+	MOVQ    R11, R13
+	ANDL    $0x00007fff, R13
+	MOVWLZX (R10)(R13*2), R13
+	CMPL    R13, $0x08
+	JCC     later_leapt
+	INCQ    R11
+	JMP     later_leap
+
+later_leapt:
+	// inside goes through the strings of best's source, and at least the first.
 	MOVQ    R11, R12
 	MOVQ    R11, R13
 	ANDL    $0x00007fff, R13
@@ -1082,7 +1110,7 @@ later_deepened:
 	ORL     $0x0000f800, SI
 	MOVL    SI, (BX)
 	ADDQ    $0x04, BX
-	CMPQ    DI, e_lazy+88(FP)
+	CMPQ    DI, e_lazy+96(FP)
 	JLT     lazy
 	JMP     chosen
 
@@ -1097,9 +1125,9 @@ stopped:
 return:
 	SUBQ tokens+16(FP), BX
 	SHRQ $0x02, BX
-	MOVQ BX, added+128(FP)
-	MOVQ DX, end+136(FP)
-	MOVQ R8, longest+144(FP)
+	MOVQ BX, added+136(FP)
+	MOVQ DX, end+144(FP)
+	MOVQ R8, longest+152(FP)
 	VZEROUPPER
 	RET
 

@@ -14,6 +14,9 @@ const byteScore = 4
 // its source. The nearest candidate of a run says nothing of what follows the run.
 const runDepth = 6
 
+// runPeriod is the longest period of what counts as a run: the size of a number.
+const runPeriod = 8
+
 // glanceLength is how many bytes of the nearest candidates are compared at first.
 const glanceLength = 8
 
@@ -113,8 +116,14 @@ func (m *matcher) chooseChain(best match, pos int) (chain, start, distance int) 
 		chain, start = shortChain, end-minMatch
 	}
 	links := &m.links[chain]
-	longest := links[start&ringMask]
 	surveyEnd := min(max(start-1, pos), pos+m.survey)
+	// The chain of a string inside a run has every position of every such run. The
+	// run's end leads straight to the matches that matter.
+	leapEnd := min(pos+m.leap, len(m.src)-hashReach)
+	for start < leapEnd && links[start&ringMask] < runPeriod {
+		start++
+	}
+	longest := links[start&ringMask]
 	for inside := pos; inside <= surveyEnd; inside++ {
 		next := links[(inside-best.distance)&ringMask]
 		if next > longest {

@@ -54,6 +54,11 @@ func Arrays(n int) []Array {
 	add("image", func(i int) any { return uint8(120 + 70*wave(i, 640.3) + 3*rng.NormFloat64()) })
 	add("readings", func(int) any { return math.Round(150+40*rng.NormFloat64()) / 10 })
 	add("regions", func(i int) any { return int32(4*wave(i, 512.2) + 3*wave(i, 97.1)) })
+	add("labels", func(i int) any {
+		column, row := i%2000, i/2000
+		region := (column + int(5*wave(row*(1+column/130), 23))) / 65
+		return uint16(region * 1237)
+	})
 	add("records", func(i int) any {
 		return struct {
 			Event   int64

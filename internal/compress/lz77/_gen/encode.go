@@ -71,7 +71,6 @@ func (e *encoder) write(literals register, outStop Mem, emit func(e *encoder, li
 	JHI(LabelRef("return"))
 	CMPQ(e.out, outStop)
 	JGT(LabelRef("return"))
-	e.note(plus(e.end, -2))
 	emit(e, literals, extra)
 	MOVQ(e.end, e.anchor)
 	MOVQ(e.end, e.pos)
@@ -198,6 +197,7 @@ func (e *encoder) count(n register, limit, offset int) register {
 }
 
 func (e *encoder) emitLZ4(literals, extra register) {
+	e.note(plus(e.end, -2))
 	tokenAt := e.pos // free until the next probe
 	MOVQ(e.out, tokenAt)
 	var token register

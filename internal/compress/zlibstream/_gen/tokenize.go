@@ -9,6 +9,7 @@ import (
 // These repeat search.go and token.go.
 const (
 	byteScore    = 4
+	runPeriod    = 8
 	runDepth     = 6
 	glanceLength = 8
 
@@ -41,7 +42,7 @@ type tokenizer struct {
 
 func tokenizeKernel() {
 	TEXT("tokenizeKernel", NOSPLIT, "func(src *byte, links *uint16, tokens, tally *uint32, pos, stop int, "+
-		"e struct{ longBytes, noScore, depth, shortDepth, survey, lazy, lazyDepth, lazyGain, tableBits, margin int }) "+
+		"e struct{ longBytes, noScore, depth, shortDepth, survey, leap, lazy, lazyDepth, lazyGain, tableBits, margin int }) "+
 		"(added, end, longest int)")
 	t := &tokenizer{src: load(Param("src")), links: load(Param("links")), pos: load(Param("pos")), out: load(Param("tokens"))}
 	next := func() {
@@ -271,12 +272,24 @@ func (t *tokenizer) chooseChain(prefix string, depth register) (links, start, ca
 	CMOVQLT(shortStart, start)
 	CMOVQLT(shortDepth, depth)
 
-	Comment("inside goes through the strings of best's source, and at least the first.")
 	last := load(effort("survey"))
 	LEAQ(at(last, t.pos, 1), last)
 	lower(last, start)
 	SUBQ(t.best.distance, last)
 	insideEnd := spill(last)
+
+	leapEnd := load(effort("leap"))
+	ADDQ(t.pos, leapEnd)
+	Label(prefix + "leap")
+	CMPQ(start, leapEnd)
+	JGE(LabelRef(prefix + "leapt"))
+	CMPL(linkAt(links, start).As32(), U8(runPeriod))
+	JCC(LabelRef(prefix + "leapt"))
+	INCQ(start)
+	JMP(LabelRef(prefix + "leap"))
+	Label(prefix + "leapt")
+
+	Comment("inside goes through the strings of best's source, and at least the first.")
 	candidate = clone(start)
 	longest, inside := linkAt(links, start), minus(t.pos, t.best.distance)
 	Label(prefix + "survey")
