@@ -34,7 +34,7 @@ func newLayout(params []uint32, n int) (layout, error) {
 		Format:   bloscchunk.Blosc2,
 		Settings: settings,
 		ElemSize: elemSize,
-		Split:    settings.Shuffle == bloscchunk.ByteShuffle,
+		Split:    splits(settings, n/elemSize),
 	}
 	target := l.plan.BlockTarget()
 	if l.array.rank > 0 {
@@ -52,6 +52,18 @@ func newLayout(params []uint32, n int) (layout, error) {
 		l.avoidPadding()
 	}
 	return l, nil
+}
+
+// splits reports whether each byte of an element gets a stream of its own, in a
+// chunk of that many elements.
+func splits(s bloscchunk.Settings, elements int) bool {
+	// The deep searches gain from the matches between short streams.
+	const shortStream = 32 << 10
+	deep := s.Codec == bloscchunk.LZ4HC || s.Codec == bloscchunk.Zlib
+	if deep && elements < shortStream {
+		return false
+	}
+	return s.Shuffle == bloscchunk.ByteShuffle
 }
 
 // arrayOf returns the array that the parameters describe, if it has n bytes. It

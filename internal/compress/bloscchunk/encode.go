@@ -6,6 +6,7 @@ import (
 
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/compress/blockwise"
+	"github.com/h5filter/h5go/internal/compress/blosclz"
 )
 
 // A Plan says how to write one chunk.
@@ -181,6 +182,9 @@ func (h *header) codecLevel(s Settings) int {
 	case s.Codec == LZ4 && s.Shuffle == NoShuffle:
 		// Our quicker searches miss the short matches between unshuffled numbers.
 		return max(int(s.Level), closeLZ4Level)
+	case s.Codec == BloscLZ && s.Shuffle == BitShuffle:
+		// One row of bits says nothing about the next.
+		return max(int(s.Level), blosclz.LastHastyLevel+1)
 	}
 	return int(s.Level)
 }

@@ -28,6 +28,6 @@ const (
 
 //go:generate go run -C _gen . -out ../kernels_amd64.s
 
-// kernelWindow is about how many plain bytes a kernel handles before it returns,
+// kernelWindow is about how many plain bytes the decoding kernel handles before it returns,
 // since assembly cannot be preempted.
 const kernelWindow = 1 << 20

@@ -103,6 +103,20 @@ func TestRoundTrip(t *testing.T) {
 	}
 }
 
+func TestHurriesOverWeakMatches(t *testing.T) {
+	// Every 40 bytes of noise end in the same 7.
+	src := codectest.Sample(codectest.Random, 200_000)
+	for end := 40; end < len(src); end += 40 {
+		copy(src[end-7:], "repeat!")
+	}
+	if stream := roundTrip(t, src, LastHastyLevel+1); len(stream) == 0 || len(stream) > len(src)*95/100 {
+		t.Errorf("the close search gave %d bytes", len(stream))
+	}
+	if stream := roundTrip(t, src, LastHastyLevel); len(stream) > 0 && len(stream) < len(src)*95/100 {
+		t.Errorf("the hasty search gave %d bytes, so it did not hurry", len(stream))
+	}
+}
+
 func TestMatchesAtEveryLimit(t *testing.T) {
 	const maxDistance = 1 << 16 // of our encoder
 	phrase := codectest.Sample(codectest.Random, 300)

@@ -35,6 +35,13 @@ const (
 	encodeMargin = 64
 )
 
+// LastHastyLevel is the highest level at which the search judges data by a part
+// of it. Where trialBytes save less than a fairGain part of their length, it
+// hurries over the next hastyBytes.
+const LastHastyLevel = 6
+
+const fairGain, trialBytes, hastyBytes = 8, 16 << 10, 64 << 10
+
 // An effort sets how closely a search looks. It skips one byte for every
 // 1<<patience since the last good match, up to maxSkip.
 type effort struct{ patience, maxSkip int }
@@ -75,18 +82,17 @@ func Compress(dst, src []byte, level int) int {
 	defer encoders.Put(e)
 	e.reset(len(src), level)
 
-	kernelStop := len(src) - encodeMargin
-	for useKernels && e.pos < kernelStop {
-		stop := min(e.pos+kernelWindow, kernelStop)
-		e.d, e.anchor, e.pos, e.good = encodeTokens(dst, src, &e.table[0],
-			e.d, e.anchor, e.pos, e.good, stop, e.hashShift, e.patience, e.maxSkip)
-	}
-	for {
-		distance := e.search(src)
-		if distance == 0 {
-			break
+	end := len(src) - probeMargin + 1
+	for e.pos < end {
+		before := e.saved()
+		e.run(dst, src, min(e.pos+trialBytes, end))
+		gain := e.saved() - before
+		// Many matches that save little cost the most time, in both directions.
+		if level <= LastHastyLevel && gain > trialBytes/leastGain && gain < trialBytes/fairGain {
+			e.patience = 0
+			e.run(dst, src, min(e.pos+hastyBytes, end))
+			e.effort = efforts[level]
 		}
-		e.take(dst, src, distance)
 	}
 
 	rest := src[e.anchor:]
@@ -109,16 +115,36 @@ func (e *encoder) reset(n, level int) {
 	e.d, e.anchor, e.pos, e.good = 0, 0, 1, 0
 }
 
+// saved returns how much shorter the stream so far is than what it covers.
+func (e *encoder) saved() int { return e.anchor - e.d }
+
+// run writes the tokens for the matches in the groups that start before stop.
+func (e *encoder) run(dst, src []byte, stop int) {
+	kernelStop := min(stop, len(src)-encodeMargin)
+	if useKernels && e.pos < kernelStop {
+		e.d, e.anchor, e.pos, e.good = encodeTokens(dst, src, &e.table[0],
+			e.d, e.anchor, e.pos, e.good, kernelStop, e.hashShift, e.patience, e.maxSkip)
+	}
+	for {
+		distance := e.search(src, stop)
+		if distance == 0 {
+			return
+		}
+		e.take(dst, src, distance)
+	}
+}
+
 // slot returns the table's entry for a position's first bytes.
 func (e *encoder) slot(word uint64) *uint16 {
 	hash := word * multiplier >> (e.hashShift & 63)
 	return &e.table[hash%uint64(len(e.table))]
 }
 
-// search moves e.pos to the next match and returns its distance, or 0 for none.
-func (e *encoder) search(src []byte) int {
+// search moves e.pos to the next match and returns its distance. It returns 0 if
+// no group that starts before stop has one.
+func (e *encoder) search(src []byte, stop int) int {
 	group := e.pos
-	for group <= len(src)-probeMargin {
+	for group < stop {
 		for pos := group; pos < group+groupSize; pos++ {
 			word := load64(src, pos)
 			slot := e.slot(word)
@@ -131,6 +157,7 @@ func (e *encoder) search(src []byte) int {
 		}
 		group += groupSize + min((group-e.good)>>(e.patience&63), e.maxSkip)
 	}
+	e.pos = group
 	return 0
 }
 
