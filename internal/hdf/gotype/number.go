@@ -155,8 +155,11 @@ func (m matcher) number(t reflect.Type, id csrc.ID, file codec.Type) (part, erro
 		if !m.viaLibrary {
 			return part{}, errRareFormat
 		}
-		// libhdf5 gets Go's own numbers, and gives the widest.
-		inTransit, _ = oriented(m.Writing, inGo, inFile.widest())
+		// libhdf5 deals in Go's own numbers, but leaves any loss in a read to us.
+		inTransit = inGo
+		if !lossless && !m.Writing {
+			inTransit = inFile.widest()
+		}
 		transit = func(s *csrc.Scope, _ csrc.ID) csrc.ID { return inTransit.datatype(s) }
 		if m.Loss == RefuseValues && !inTransit.holds(inFile) {
 			return part{}, fmt.Errorf("no Go type holds every value of the file's %v", file)
