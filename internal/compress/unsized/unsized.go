@@ -14,7 +14,9 @@ import (
 // is one. src cannot decode to more than most bytes.
 func Decode(out codec.Output, src []byte, most uint64, decode func(dst, src []byte) (int, error)) ([]byte, error) {
 	ceiling := min(most, uint64(out.Limit()))
-	for size := cmp.Or(uint64(out.Expected()), 4*uint64(len(src))+1024); ; size *= 2 {
+	guess := 4*uint64(len(src)) + 1024
+	size := cmp.Or(uint64(out.Expected()), guess)
+	for {
 		size = min(size, ceiling)
 		dst, err := out.Get(int(size))
 		if err != nil {
@@ -31,6 +33,7 @@ func Decode(out codec.Output, src []byte, most uint64, decode func(dst, src []by
 		case size == ceiling:
 			return nil, codec.TooLarge(size+1, out.Limit())
 		}
+		size *= 2
 	}
 }
 
