@@ -32,7 +32,7 @@ func (f *frameBuilder) addRaw(data []byte) {
 // one symbol each. Its stream then holds nothing but extra bits.
 func (f *frameBuilder) addSequences(s sequence, count int) {
 	literals := codectest.Sample(codectest.Random, count*int(s.literals))
-	header := len(literals)<<4 | 3<<2 | kindRaw
+	header := len(literals)<<4 | 3<<2 // raw, with a size of 20 bits
 	body := append([]byte{byte(header), byte(header >> 8), byte(header >> 16)}, literals...)
 	if count < 0x7f00 {
 		body = append(body, byte(128+count>>8), byte(count))
