@@ -79,7 +79,9 @@ func (c creator) try(list csrc.ID) error {
 	if err != nil {
 		return cmp.Or(filterErr, err)
 	}
-	c.dst = hdf.Describe(s, c.id)
+	// hdf.Describe would ask for the name, and libhdf5 would search the whole file for one.
+	stored := s.ListOf(c.id)
+	c.dst = &hdf.Dataset{Type: d.Type, Storage: s.Storage(stored), Filters: s.Filters(stored), AllocatesAhead: s.AllocatesAhead(stored)}
 	return nil
 }
 
