@@ -41,6 +41,29 @@
     X(herr_t, H5Premove_filter, (hid_t a, H5Z_filter_t b), (a, b)) \
     X(herr_t, H5Pset_copy_object, (hid_t a, unsigned b), (a, b))
 
-#define H5F_COPY_OPTIONAL(X)
+/* The references that came with 1.12. A library that reads them has all of these. */
+#define H5F_COPY_OPTIONAL(X) \
+    X(H5R_type_t, H5Rget_type, (const h5f_reference *)) \
+    X(herr_t, H5Rdestroy, (h5f_reference *)) \
+    X(ssize_t, H5Rget_file_name, (const h5f_reference *, char *, size_t)) \
+    X(ssize_t, H5Rget_attr_name, (const h5f_reference *, char *, size_t)) \
+    X(hid_t, H5Ropen_object, (h5f_reference *, hid_t, hid_t)) \
+    X(hid_t, H5Ropen_region, (h5f_reference *, hid_t, hid_t)) \
+    X(herr_t, H5Rcreate_object, (hid_t, const char *, hid_t, h5f_reference *)) \
+    X(herr_t, H5Rcreate_region, (hid_t, const char *, hid_t, hid_t, h5f_reference *)) \
+    X(herr_t, H5Rcreate_attr, (hid_t, const char *, const char *, hid_t, h5f_reference *))
+
+#define H5F_REFERENCE_TO_REGION 3    /* H5R_DATASET_REGION2 */
+#define H5F_REFERENCE_TO_ATTRIBUTE 4 /* H5R_ATTR */
+
+#ifdef H5R_REF_BUF_SIZE /* the real headers, from 1.12 on */
+typedef H5R_ref_t h5f_reference;
+_Static_assert(H5R_DATASET_REGION2 == H5F_REFERENCE_TO_REGION && H5R_ATTR == H5F_REFERENCE_TO_ATTRIBUTE, "H5R_type_t");
+#else
+typedef struct {
+    int64_t opaque[8];
+} h5f_reference;
+#endif
+_Static_assert(sizeof(h5f_reference) == 64, "H5R_ref_t");
 
 #endif

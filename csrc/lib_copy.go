@@ -115,12 +115,11 @@ func (s *Scope) CreateGroupLike(parent ID, link Child, model ID) ID {
 	return s.open(func() C.hid_t { return C.h5f_H5Gcreate2(C.hid_t(parent), name, linkList, list, C.H5P_DEFAULT) })
 }
 
-// CreateUnlinked creates a dataset without a name, and without a chunk cache. It
-// is deleted when it is closed, unless LinkObject has given it a name.
-func (s *Scope) CreateUnlinked(file, datatype, space, list ID) ID {
-	access := s.uncachedList()
+// CreateUnlinked creates a dataset without a name. It is deleted when it is closed,
+// unless LinkObject has given it a name.
+func (s *Scope) CreateUnlinked(file, datatype, space, list, access ID) ID {
 	return s.open(func() C.hid_t {
-		return C.h5f_H5Dcreate_anon(C.hid_t(file), C.hid_t(datatype), C.hid_t(space), C.hid_t(list), access)
+		return C.h5f_H5Dcreate_anon(C.hid_t(file), C.hid_t(datatype), C.hid_t(space), C.hid_t(list), C.hid_t(access))
 	})
 }
 

@@ -58,28 +58,37 @@ func (s *Scope) Address(object ID) uint64 {
 	return uint64(address)
 }
 
+// DatasetAt reports whether the object at an Address, in the file that holds loc,
+// is a dataset. That takes a fraction of the time that opening it would.
+func (s *Scope) DatasetAt(loc ID, address uint64) bool {
+	var kind C.H5O_type_t
+	s.call(func() C.int {
+		return C.h5f_H5Rget_obj_type2(C.hid_t(loc), C.H5R_OBJECT, unsafe.Pointer(&address), &kind)
+	})
+	return s.err == nil && kind == C.H5O_TYPE_DATASET
+}
+
 // ErrExternalLink is the failure of OpenLocal.
 var ErrExternalLink = errors.New("the path leads through an external link to another file")
 
-// OpenLocal is OpenObject, but fails where the path leads to another file.
-// A dataset gets no chunk cache. libhdf5 then reads a chunk without filters in
-// place, and so cannot run past a buffer if that is stored with the wrong length.
-func (s *Scope) OpenLocal(loc ID, path string) ID {
-	name := s.name(path)
-	list := s.uncachedList()
+// LocalAccess returns an access list that follows no external link, and gives a
+// dataset no chunk cache. libhdf5 then reads a chunk without filters in place, and
+// so cannot run past a buffer if that is stored with the wrong length.
+func (s *Scope) LocalAccess() ID {
+	list := s.newList(C.h5f_lib.H5P_CLS_DATASET_ACCESS_ID_g)
+	s.call(func() C.int { return C.h5f_H5Pset_chunk_cache(list, 0, 0, 0) })
 	s.call(func() C.int { return C.h5f_refuse_external(list) })
-	id := s.open(func() C.hid_t { return C.h5f_H5Oopen(C.hid_t(loc), name, list) })
+	return ID(list)
+}
+
+// OpenLocal is OpenObject with a list from LocalAccess.
+func (s *Scope) OpenLocal(loc ID, path string, access ID) ID {
+	name := s.name(path)
+	id := s.open(func() C.hid_t { return C.h5f_H5Oopen(C.hid_t(loc), name, C.hid_t(access)) })
 	if CauseOf(s.err) == RefusedLink {
 		s.err = ErrExternalLink
 	}
 	return id
-}
-
-// uncachedList returns a dataset access list that turns the chunk cache off.
-func (s *Scope) uncachedList() C.hid_t {
-	list := s.newList(C.h5f_lib.H5P_CLS_DATASET_ACCESS_ID_g)
-	s.call(func() C.int { return C.h5f_H5Pset_chunk_cache(list, 0, 0, 0) })
-	return list
 }
 
 // ScratchFile creates a file that exists only in memory.
@@ -106,6 +115,14 @@ const (
 // Layout returns the layout of a creation list.
 func (s *Scope) Layout(list ID) Layout {
 	return Layout(s.call(func() C.int { return C.h5f_H5Pget_layout(C.hid_t(list)) }))
+}
+
+// LayoutOf returns a dataset's layout. For a chunked one it spares the copy of the creation list.
+func (s *Scope) LayoutOf(ds ID) Layout {
+	if s.Try(func() { s.chunkIndex(ds) }) == nil {
+		return Chunked
+	}
+	return s.Layout(s.ListOf(ds))
 }
 
 // VirtualSpace returns a dataspace with the shape that the file records for a

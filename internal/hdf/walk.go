@@ -33,7 +33,8 @@ func Walk(ctx context.Context, s *csrc.Scope, start csrc.ID) []Entry {
 }
 
 // WalkNearest is like Walk, but a link of a group stands for its object rather
-// than any in the groups below, which tend to be the aliases.
+// than any in the groups below, which tend to be the aliases. It does not open
+// datasets either, so it finds only damage to their headers.
 func WalkNearest(ctx context.Context, s *csrc.Scope, start csrc.ID) []Entry {
 	w := walker{ctx: ctx, scope: s, nearest: true}
 	return w.walk(start)
@@ -80,6 +81,10 @@ func (w *walker) visit(parent csrc.ID, name string, entry Entry) {
 	}
 	w.opened[entry.Address] = i
 	err := w.scope.Try(func() {
+		if w.nearest && w.scope.DatasetAt(parent, entry.Address) {
+			w.entries[i].Kind = csrc.Dataset
+			return
+		}
 		object := w.scope.OpenObject(parent, name)
 		kind := w.scope.Kind(object)
 		w.entries[i].Kind = kind

@@ -88,6 +88,9 @@ func TestRepackChoosesDatasets(t *testing.T) {
 	if _, rows = repacked(t, in, "AUTO"); rows["/group/line"].BytesAfter*2 > rows["/group/line"].BytesBefore {
 		t.Errorf("auto gives %+v", rows)
 	}
+	if rows["/twin"].BytesAfter > rows["/twin"].BytesBefore {
+		t.Errorf("auto makes a dataset larger: %+v", rows)
+	}
 }
 
 func TestRepackRefusesBadRequests(t *testing.T) {
@@ -222,4 +225,69 @@ func TestRepackKeepsBits(t *testing.T) {
 	Equal(t, recorded(again), []int32{3})
 	again, _ = repacked(t, out, "zstd", "--keep-bits", "1", "--only", "a=b")
 	Equal(t, recorded(again), []int32{1})
+}
+
+// h5py can neither write nor read these, so the test calls libhdf5 itself.
+func TestRepackTheReferencesOf112(t *testing.T) {
+	if Library(t).Before(1, 12, 0) {
+		t.Skip("this libhdf5 lacks H5T_STD_REF")
+	}
+	type reference [8]int64
+	const allFiles, files = 0x1f, 1 // H5F_OBJ_ALL, H5F_OBJ_FILE
+	in := build(t, true, func(t *testing.T, file ID) {
+		ds := ramp(t, file, "z", Spec{Shape: []int{9000}})
+		scalar, datatype := New(t, "H5Screate", 0), Global("H5T_STD_REF_g")
+		about := New(t, "H5Acreate2", ds, "about", datatype, scalar, 0, 0)
+		region := New(t, "H5Dget_space", ds)
+		Must(t, "H5Sselect_hyperslab", region, 0, []int{3}, nil, []int{40}, nil)
+		references := make([]reference, 5)
+		Must(t, "H5Rcreate_object", file, "z", 0, &references[0])
+		Must(t, "H5Rcreate_region", file, "z", region, 0, &references[1])
+		Must(t, "H5Rcreate_attr", file, "z", "about", 0, &references[2])
+		Must(t, "H5Rcreate_object", file, "/", 0, &references[3])
+		OK(t, Write(Spec{Type: datatype, Shape: []int{5}, Chunk: []int{2}}.Create(t, file, "a"), references))
+		Must(t, "H5Awrite", about, datatype, &references[0])
+		for i := range references[:4] {
+			Must(t, "H5Rdestroy", &references[i])
+		}
+	})
+	before := Must(t, "H5Fget_obj_count", allFiles, files)
+	out, _ := repacked(t, in, "lz4")
+	if open := Must(t, "H5Fget_obj_count", allFiles, files) - before; open > 0 {
+		t.Errorf("%d files are still open", open)
+	}
+	OK(t, os.Remove(in))
+
+	references := make([]reference, 6)
+	OK(t, Read(New(t, "H5Dopen2", New(t, "H5Fopen", out, 0, 0), "a", 0), references))
+	target := New(t, "H5Ropen_object", &references[0], 0, 0)
+	Must(t, "H5Aread", New(t, "H5Ropen_attr", &references[2], 0, 0), Global("H5T_STD_REF_g"), &references[5])
+	points := Must(t, "H5Sget_select_npoints", New(t, "H5Ropen_region", &references[1], 0, 0))
+	filters := Must(t, "H5Pget_nfilters", New(t, "H5Dget_create_plist", target))
+	Equal(t, []int{points, filters, Must(t, "H5Requal", &references[0], &references[5])}, []int{40, 1, 1})
+	Equal(t, references[4:5], []reference{{}})
+	for _, i := range []int{0, 1, 2, 3, 5} {
+		Must(t, "H5Rdestroy", &references[i])
+	}
+
+	external := build(t, true, func(t *testing.T, file ID) {
+		other, _ := File(t, true)
+		away := make([]reference, 1)
+		Must(t, "H5Rcreate_object", other, "/", 0, &away[0])
+		OK(t, Write(Spec{Type: Global("H5T_STD_REF_g"), Shape: []int{1}}.Create(t, file, "a"), away))
+		Must(t, "H5Rdestroy", &away[0])
+	})
+	_, errs := call(t, exitUnable, "repack", external, external+"2", "lz4")
+	contains(t, errs, "/a: unsupported: it holds a reference into another file")
+}
+
+func TestRepackWarnsOfReferencesToNothing(t *testing.T) {
+	in := build(t, false, func(t *testing.T, file ID) {
+		OK(t, Write(Spec{Type: Global("H5T_STD_REF_OBJ_g"), Shape: []int{1}}.Create(t, file, "d"), []uint64{12345}))
+	})
+	_, errs := call(t, exitOK, "repack", in, in+"2", "lz4")
+	contains(t, errs, "/d: warning: it holds references to objects that the file no longer has")
+	got := []uint64{1}
+	OK(t, Read(New(t, "H5Dopen2", New(t, "H5Fopen", in+"2", 0, 0), "d", 0), got))
+	Equal(t, got, []uint64{0})
 }

@@ -236,10 +236,19 @@ func (p *Plan) stagesFor(ctx context.Context, d *source.Dataset) ([]h5filter.Sta
 	if !p.request.Auto {
 		return p.request.Stages, nil
 	}
-	if d.Empty() || slices.Contains(d.Shape, 0) {
+	if d.StoredBytes == 0 || slices.Contains(d.Shape, 0) {
 		return d.Stages, nil
 	}
-	stages, err := tune.Choose(ctx, d)
+	// A dataset should not grow, unless that frees it of a filter that cannot be written.
+	ratio := d.WrittenBytes() / float64(d.StoredBytes)
+	if slices.ContainsFunc(d.Filters, repack.ReadOnly) {
+		ratio = 0
+	}
+	stages, err := tune.Choose(ctx, d, ratio)
+	if errors.Is(err, tune.ErrNoBetter) {
+		p.Notes[d.Name] = err
+		return d.Stages, nil
+	}
 	checksum := h5filter.Fletcher32()
 	if slices.ContainsFunc(d.Stages, func(stage h5filter.Stage) bool { return stage.ID == checksum.ID }) {
 		stages = append(stages, checksum)

@@ -20,7 +20,7 @@ func (r *repacker) copyAnnotations(s *csrc.Scope, o *object, to, from csrc.ID) {
 			continue
 		}
 		r.postpone(o, func(s *csrc.Scope) {
-			to, from := o.to.open(s), o.from.open(s)
+			to, from := r.open(s, o.to), r.open(s, o.from)
 			references := r.newTranslator(o.name)
 			for _, name := range names[i:] {
 				r.copyAttribute(s, to, from, name, references)
@@ -47,7 +47,6 @@ func (r *repacker) copyAttribute(s *csrc.Scope, to, from csrc.ID, name string, r
 		if waits {
 			return
 		}
-		s.Fail(checkReferences(elem))
 		memory := s.CopyType(datatype)
 		data := r.readAttribute(s, attribute, memory, elem)
 		if s.Err() != nil {
@@ -56,7 +55,7 @@ func (r *repacker) copyAttribute(s *csrc.Scope, to, from csrc.ID, name string, r
 		count := len(data) / elem.Size
 		size := len(data) + len(name) + linkBytes
 		if elem.Variable {
-			defer s.Reclaim(memory, count, data)
+			defer source.Free(s, elem, memory, data)
 			size += references.translate(s, elem, data) + count*valueBytes
 		}
 		stored := r.outputType(s, datatype)

@@ -30,7 +30,6 @@ func (r *repacker) create(s *csrc.Scope, t *task, l link, wanted *Storage) {
 		c.leaveToLibrary(l)
 		return
 	}
-	s.Fail(checkReferences(t.src.Type))
 	c.datatype = r.outputType(s, s.TypeOf(t.src.ID()))
 
 	created := wanted != nil && c.createChanged(*wanted)
@@ -70,7 +69,7 @@ func (c creator) try(list csrc.ID) error {
 		return nil
 	}
 	err := s.Despite(func() {
-		c.out.add(s, c.allocates, objectBytes, func() { c.id = s.CreateUnlinked(c.out.id, c.datatype, space, list) })
+		c.out.add(s, c.allocates, objectBytes, func() { c.id = s.CreateUnlinked(c.out.id, c.datatype, space, list, d.File.Access) })
 	})
 	filterErr := s.TakeFilterError() // without err, that of an optional filter on fill values
 	if csrc.IsSystemFailure(err) {
@@ -120,6 +119,9 @@ func badParameters(refusal error) bool {
 // chunks are valid. A filter may be missing or read-only, or set other parameters now.
 func (c creator) createSame() bool {
 	s, d := c.s, c.task.src
+	if _, err := d.ChunkBytes(); err != nil {
+		return false // the limit on chunks is ours, and not libhdf5's
+	}
 	list := c.originalList()
 	if len(d.Filters) > 0 && d.AllocatesAhead {
 		// Chunks of fill values would be in the way. libhdf5's own copy is better,
@@ -142,7 +144,7 @@ func (c creator) leaveToLibrary(l link) {
 	s, d := c.s, c.task.src
 	metadata := objectBytes + int64(d.StoredChunks())*entryBytes
 	c.out.add(s, int64(d.StoredBytes), metadata, func() { s.CopyStorage(l.to, l.from, l.Child) })
-	c.id = s.OpenLocal(l.to, l.Name)
+	c.id = s.OpenLocal(l.to, l.Name, d.File.Access)
 	c.dst = nil
 }
 
@@ -152,8 +154,7 @@ func (c creator) createVariable() {
 	s, d := c.s, c.task.src
 	var writable []csrc.Filter
 	for _, f := range d.Filters {
-		filter := pipeline.Codec(f.ID)
-		if filter == nil || filter.Encode != nil {
+		if !ReadOnly(f) {
 			f.Optional = true // some libraries take no other kind on such a type
 			writable = append(writable, f)
 		}
@@ -178,6 +179,12 @@ func (c creator) createVariable() {
 		c.outcome.Stages, refusal = h5filter.Stages(source.Handle(c.id))
 		s.Fail(refusal)
 	}
+}
+
+// ReadOnly reports whether a filter can only decode.
+func ReadOnly(f csrc.Filter) bool {
+	filter := pipeline.Codec(f.ID)
+	return filter != nil && filter.Encode == nil
 }
 
 // prepareWriting chooses how the new dataset gets its data.

@@ -73,18 +73,15 @@ func (r *repacker) copyDataset(entry hdf.Entry, l link) error {
 
 	copied := r.record(entry, l.path)
 	err = source.Do(func(s *csrc.Scope) {
-		r.create(s, t, l, wanted)
+		s.Fail(t.writeError(nil, s.Despite(func() { r.create(s, t, l, wanted) })))
 		r.hold(s, t.id)
+		r.copyAnnotations(s, copied, t.id, d.ID())
 	})
-	if err != nil {
-		return t.writeError(nil, err)
-	}
-	err = source.Do(func(s *csrc.Scope) { r.copyAnnotations(s, copied, t.id, d.ID()) })
 	if err != nil {
 		return err
 	}
 	if t.rounder != nil {
-		r.postpone(copied, func(s *csrc.Scope) { r.recordRounding(s, copied.to.open(s), t.rounder.bits) })
+		r.postpone(copied, func(s *csrc.Scope) { r.recordRounding(s, r.open(s, copied.to), t.rounder.bits) })
 	}
 	if t.dst != nil && source.Holds(d.Type, source.IsReference) {
 		return r.postponeData(t, copied)
@@ -168,7 +165,7 @@ func (r *repacker) postponeData(t *task, copied *object) error {
 		}
 		defer d.Close()
 		t.src = d
-		err = source.Do(func(s *csrc.Scope) { t.id = r.hold(s, copied.to.open(s)) })
+		err = source.Do(func(s *csrc.Scope) { t.id = r.hold(s, r.open(s, copied.to)) })
 		if err != nil {
 			return t.writeError(nil, err)
 		}

@@ -25,6 +25,8 @@ type output struct {
 	path  string
 	id    csrc.ID
 	owner *writes.File
+	// allowance is what may still be added before the owner is asked again.
+	allowance struct{ bytes, metadata int64 }
 }
 
 func createOutput(path string, src *source.File, entries []hdf.Entry) (*output, error) {
@@ -84,11 +86,30 @@ func formatsOf(src *source.File, entries []hdf.Entry) (superblock, objects csrc.
 }
 
 // add runs write unless the disk lacks room for what that adds, and for closing the
-// file afterwards. Metadata may stay in libhdf5's cache until then, as index entries do.
+// file afterwards. It asks for more than it needs, so that small steps share one check.
 func (o *output) add(s *csrc.Scope, data, metadata int64, write func()) {
-	need := writes.Need{Bytes: data + metadata, Chunks: int((metadata + entryBytes - 1) / entryBytes)}
-	o.owner.Store(s, o.id, need, func() bool {
+	if data+metadata > o.allowance.bytes || metadata > o.allowance.metadata {
+		const ahead = 128 << 10
+		err := s.Try(func() { o.claim(s, data+ahead, metadata+ahead) })
+		if err != nil {
+			o.claim(s, data, metadata)
+		}
+	}
+	o.allowance.bytes -= data + metadata
+	o.allowance.metadata -= metadata
+	if s.Err() == nil {
 		write()
+	}
+}
+
+// claim sets the allowance, or fails the Scope. Metadata may stay in libhdf5's cache
+// until the file is closed, so it counts as index entries do.
+func (o *output) claim(s *csrc.Scope, data, metadata int64) {
+	unclaimed := max(metadata-o.allowance.metadata, 0)
+	need := writes.Need{Bytes: data + metadata, Chunks: int((unclaimed + entryBytes - 1) / entryBytes)}
+	o.owner.Store(s, o.id, need, func() bool {
+		o.allowance.bytes = data + metadata
+		o.allowance.metadata += unclaimed
 		return false
 	})
 }

@@ -26,11 +26,11 @@ type place struct {
 
 const itself = "."
 
-func (p place) open(s *csrc.Scope) csrc.ID {
+func (r *repacker) open(s *csrc.Scope, p place) csrc.ID {
 	if p.path == itself {
 		return p.location
 	}
-	return s.OpenLocal(p.location, p.path)
+	return s.OpenLocal(p.location, p.path, r.src.Access)
 }
 
 // A link is one that is about to be made.
@@ -70,8 +70,8 @@ func (r *repacker) fillGroup(group *object) error {
 	var from, to csrc.ID
 	var children []csrc.Child
 	err := source.Do(func(s *csrc.Scope) {
-		from = r.hold(s, group.from.open(s))
-		to = r.hold(s, group.to.open(s))
+		from = r.hold(s, r.open(s, group.from))
+		to = r.hold(s, r.open(s, group.to))
 		r.copyAnnotations(s, group, to, from)
 		children = s.Children(from)
 	})
@@ -104,12 +104,12 @@ func (r *repacker) copyLink(l link) error {
 		case !l.Hard:
 			r.out.add(s, 0, size, func() { s.CopyLink(l.to, l.from, l.Child) })
 		case copied != nil:
-			r.out.add(s, 0, size, func() { s.LinkObject(l.to, l.Child, copied.to.open(s)) })
+			r.out.add(s, 0, size, func() { s.LinkObject(l.to, l.Child, r.open(s, copied.to)) })
 		case entry.Kind == csrc.Group:
-			r.out.add(s, 0, size+objectBytes, func() { s.CreateGroupLike(l.to, l.Child, s.OpenLocal(l.from, l.Name)) })
+			r.out.add(s, 0, size+objectBytes, func() { s.CreateGroupLike(l.to, l.Child, s.OpenLocal(l.from, l.Name, r.src.Access)) })
 			r.record(entry, l.path)
 		default:
-			datatype := r.outputType(s, s.OpenLocal(l.from, l.Name))
+			datatype := r.outputType(s, s.OpenLocal(l.from, l.Name, r.src.Access))
 			r.out.add(s, 0, size, func() { s.LinkObject(l.to, l.Child, datatype) })
 		}
 	})

@@ -58,7 +58,7 @@ func (f *File) OpenEntry(entry hdf.Entry) (*Dataset, error) {
 func (f *File) OpenDataset(path string) (*Dataset, error) {
 	d := &Dataset{File: f}
 	err := Do(func(s *csrc.Scope) {
-		d.id = s.OpenLocal(f.id, path)
+		d.id = s.OpenLocal(f.id, path, f.Access)
 		if s.Kind(d.id) != csrc.Dataset {
 			s.Fail(errors.New("not a dataset"))
 			return
@@ -77,9 +77,8 @@ func (f *File) OpenDataset(path string) (*Dataset, error) {
 }
 
 func (d *Dataset) describe(s *csrc.Scope) {
-	list := s.ListOf(d.id)
 	d.Address = s.Address(d.id)
-	d.Layout = layoutNames[s.Layout(list)]
+	d.Layout = layoutNames[s.LayoutOf(d.id)]
 	if d.Layout == Virtual {
 		d.Dataset = &hdf.Dataset{Type: hdf.DescribeType(s, s.TypeOf(d.id)), Storage: csrc.Storage{Elsewhere: true}}
 		d.Shape, d.MaxShape = s.Extent(s.VirtualSpace(d.id))
@@ -104,17 +103,12 @@ func (d *Dataset) describe(s *csrc.Scope) {
 }
 
 func (d *Dataset) describeFilters(s *csrc.Scope) {
-	if len(d.Filters) == 0 {
-		return
-	}
-	var err error
-	d.Stages, err = h5filter.Stages(d)
-	s.Fail(err)
 	for _, f := range d.Filters {
-		if pipeline.Codec(f.ID) == nil && !s.FilterAvailable(f.ID) {
+		params := registry.UserParams(f.ID, f.Params, true)
+		d.Stages = append(d.Stages, h5filter.Stage{ID: h5filter.ID(f.ID), Params: params, Optional: f.Optional})
+		if d.Missing == nil && pipeline.Codec(f.ID) == nil && !s.FilterAvailable(f.ID) {
 			cause := fmt.Errorf("%w: it is not in Go, in this libhdf5 or on HDF5_PLUGIN_PATH", h5filter.ErrUnknownFilter)
 			d.Missing = &h5filter.Error{Op: "decode", Filter: h5filter.ID(f.ID), Err: cause}
-			return
 		}
 	}
 }

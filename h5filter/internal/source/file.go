@@ -23,6 +23,8 @@ type File struct {
 	UserBlock int64
 	// Live says that the file is marked as being written with SWMR.
 	Live bool
+	// Access is a list from csrc.Scope.LocalAccess. Making one for each dataset would take too long.
+	Access csrc.ID
 
 	id          csrc.ID
 	addressSize int
@@ -66,6 +68,7 @@ func (f *File) open() error {
 	return Do(func(s *csrc.Scope) {
 		id := writes.OpenPrivately(s, func() csrc.ID { return s.OpenFile(f.Path, csrc.Access{SWMR: f.Live}) })
 		f.UserBlock, f.addressSize = s.FileGeometry(id)
+		f.Access = s.Keep(s.LocalAccess())
 		f.id = s.Keep(id)
 	})
 }
@@ -75,7 +78,10 @@ func (f *File) ID() int64 { return f.id }
 
 // Close closes the file. That cannot lose anything, so it returns no error.
 func (f *File) Close() {
-	_ = Do(func(s *csrc.Scope) { s.Close(f.id) })
+	_ = Do(func(s *csrc.Scope) {
+		s.Close(f.Access)
+		s.Close(f.id)
+	})
 }
 
 // Entries returns hdf.WalkNearest's entries for the whole file, with absolute paths.
@@ -109,7 +115,7 @@ func (f *File) Datasets(ctx context.Context) ([]hdf.Entry, error) {
 // Find returns the kind and the address of the object at a path. It follows soft links.
 func (f *File) Find(path string) (kind csrc.Kind, address uint64, err error) {
 	err = Do(func(s *csrc.Scope) {
-		object := s.OpenLocal(f.id, path)
+		object := s.OpenLocal(f.id, path, f.Access)
 		kind, address = s.Kind(object), s.Address(object)
 	})
 	if csrc.CauseOf(err) == csrc.NotFound {

@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/h5filter/h5go/csrc"
@@ -28,13 +29,13 @@ func Holds(t codec.Type, matches func(codec.Type) bool) bool {
 // IsReference reports whether a type is a reference.
 func IsReference(t codec.Type) bool { return t.Class == codec.Reference }
 
-// IsNewReference reports whether a type is the kind of reference that came with HDF5 1.12.
-func IsNewReference(t codec.Type) bool { return IsReference(t) && t.Size > csrc.RegionReferenceSize }
+// isNewReference reports whether a type is the kind of reference that came with HDF5 1.12.
+func isNewReference(t codec.Type) bool { return IsReference(t) && t.Size > csrc.RegionReferenceSize }
 
 // sizeKnown reports whether hdf.StoredSize is right for the dataset's elements.
 func (d *Dataset) sizeKnown() bool {
 	const usualAddressSize = 8
-	return !d.Type.Variable || d.File.addressSize == usualAddressSize && !Holds(d.Type, IsNewReference)
+	return !d.Type.Variable || d.File.addressSize == usualAddressSize && !Holds(d.Type, isNewReference)
 }
 
 // Visit goes through elements of a type as libhdf5 has read them, at any depth. It
@@ -64,6 +65,24 @@ func Visit(t codec.Type, elements []byte, reference func([]byte)) (size int) {
 		}
 	}
 	return size
+}
+
+// Free frees all that libhdf5 has allocated for elements of a Variable type.
+func Free(s *csrc.Scope, t codec.Type, datatype csrc.ID, elements []byte) {
+	if Holds(t, isNewReference) {
+		if _, failed := errors.AsType[*csrc.LibraryError](s.Err()); failed {
+			return // a write that fails destroys some of the references, and does not say which
+		}
+		Visit(t, elements, s.ClearReference)
+	}
+	if Holds(t, hasLength) {
+		s.Reclaim(datatype, len(elements)/t.Size, elements)
+	}
+}
+
+// hasLength reports whether a type is a string or a sequence of variable length.
+func hasLength(t codec.Type) bool {
+	return t.Class == codec.VarLen || t.Class == codec.String && t.Variable
 }
 
 // A Piece is a box of variable data, as libhdf5 has read it.
@@ -128,7 +147,7 @@ func (p *PieceReader) readPiece(box grid.Box, use func(*csrc.Scope, Piece)) erro
 			// The buffer may hold the file's own bytes, which must not be freed as pointers.
 			return
 		}
-		defer s.Reclaim(piece.Type, count, piece.Data)
+		defer Free(s, r.Type, piece.Type, piece.Data)
 
 		piece.ValueBytes = Visit(r.Type, piece.Data, nil)
 		fitting := pieceBytes / ((size+piece.ValueBytes)/count + 1)

@@ -126,7 +126,7 @@ func (s *sample) setUp(candidates []Candidate) ([]setup, error) {
 					scope.SetFill(list, datatype, s.dataset.Fill)
 				}
 				scope.Fail(h5filter.Apply(source.Handle(list), c.Stages()...))
-				setups[i].filters = scope.Filters(scope.ListOf(scope.CreateUnlinked(file, datatype, space, list)))
+				setups[i].filters = scope.Filters(scope.ListOf(scope.CreateUnlinked(file, datatype, space, list, s.dataset.File.Access)))
 			})
 			if cause := scope.TakeFilterError(); cause != nil {
 				setups[i].refusal = cause

@@ -4,6 +4,7 @@ package tune
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -65,18 +66,23 @@ func Compare(ctx context.Context, d *source.Dataset, given [][]h5filter.Stage, s
 	return b.compare(ctx, entrants, func(fraction float64) { show((1 + fraction*(steps-1)) / steps) })
 }
 
-// Choose returns the balanced pick, or no stages if nothing is worthwhile. It is
-// meant for every dataset of a file, so its sample is a small part of the dataset.
-// Too little data to time gets a pipeline that suits most.
-func Choose(ctx context.Context, d *source.Dataset) ([]h5filter.Stage, error) {
-	const share, leastBudget = 32, 128 << 10
-	usual := Candidate{shuffleStep, zstdStep}
-	if d.Type.Size == 1 {
-		usual = usual[1:]
-	}
+// ErrNoBetter is Choose's answer where no pipeline reaches the ratio.
+var ErrNoBetter = errors.New("no other pipeline makes it smaller")
+
+// Choose returns the balanced pick among the pipelines that reach a ratio, or no
+// stages if nothing is worthwhile. It is meant for every dataset of a file, so its
+// sample is a small part of the dataset. Too little data to time gets a pipeline
+// that suits most.
+func Choose(ctx context.Context, d *source.Dataset, leastRatio float64) ([]h5filter.Stage, error) {
+	compressed := leastRatio >= worthwhile
 	if d.WrittenBytes() < leastTimed || d.Type.Size > sampleBytes {
-		return usual.Stages(), nil
+		if compressed {
+			return nil, ErrNoBetter
+		}
+		return usual(d.Type).Stages(), nil
 	}
+
+	const share, leastBudget = 32, 128 << 10
 	budget := min(max(d.WrittenBytes()/share, leastBudget), sampleBytes)
 	s, err := takeSample(ctx, d, int(budget), source.Silent)
 	if err != nil {
@@ -86,15 +92,24 @@ func Choose(ctx context.Context, d *source.Dataset) ([]h5filter.Stage, error) {
 	list := slices.DeleteFunc(Candidates(d.Type), func(c Candidate) bool { return c[len(c)-1].stage.ID == bzip2.ID })
 	b := &bench{sample: s, passes: 2, time: 5 * time.Millisecond}
 	result, err := b.compare(ctx, entrants{list: list, current: -1}, source.Silent)
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case result.Smallest == nil:
-		return nil, nil
-	case result.Balanced == nil:
-		return usual.Stages(), nil
 	}
-	return result.Balanced.Stages(), nil
+	useful := result.reaching(max(leastRatio, worthwhile))
+	switch {
+	case len(useful) > 0:
+		return quickest(useful, balancedStorage).Stages(), nil
+	case compressed:
+		return nil, ErrNoBetter
+	}
+	return nil, nil
+}
+
+func usual(t codec.Type) Candidate {
+	if t.Size == 1 {
+		return Candidate{zstdStep}
+	}
+	return Candidate{shuffleStep, zstdStep}
 }
 
 // entrants are the pipelines of a comparison, and the places of the special ones.
@@ -142,16 +157,13 @@ func (r *Result) rank() {
 	slices.SortStableFunc(r.Trials, func(a, b Trial) int {
 		return cmp.Or(cmp.Compare(b.Ratio, a.Ratio), cmp.Compare(a.seconds(fastStorage), b.seconds(fastStorage)))
 	})
-	var useful []*Trial
 	for i := range r.Trials {
 		trial := &r.Trials[i]
 		beaten := slices.ContainsFunc(r.Trials, func(other Trial) bool { return !other.Lossy && other.beats(*trial) })
 		trial.Best = !beaten && !trial.Lossy
-		// An encoder that gives up on the data is quick, and still no choice.
-		if trial.Ratio >= worthwhile && !trial.Lossy {
-			useful = append(useful, trial)
-		}
 	}
+	// An encoder that gives up on the data is quick, and still no choice.
+	useful := r.reaching(worthwhile)
 	if len(useful) == 0 {
 		return
 	}
@@ -159,6 +171,17 @@ func (r *Result) rank() {
 	if !r.TooSmall {
 		r.Balanced, r.Fast = quickest(useful, balancedStorage), quickest(useful, fastStorage)
 	}
+}
+
+// reaching returns the lossless trials with at least that ratio.
+func (r *Result) reaching(ratio float64) []*Trial {
+	var trials []*Trial
+	for i := range r.Trials {
+		if r.Trials[i].Ratio >= ratio && !r.Trials[i].Lossy {
+			trials = append(trials, &r.Trials[i])
+		}
+	}
+	return trials
 }
 
 func quickest(trials []*Trial, storage float64) *Trial {
