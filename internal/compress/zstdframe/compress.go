@@ -19,12 +19,9 @@ func Bound(n int) int { return libzstd.CompressBound(n) }
 //
 // Compress panics if libzstd runs out of memory, which fails the filter's call.
 func Compress(dst, src []byte, level int) int {
-	e := takeEncoder()
-	defer e.release()
-
 	// The library writes up to the capacity, or allocates if that is below Bound.
 	room := dst[:0:len(dst)]
-	frame, err := e.context.CompressLevel(room, src, level)
+	frame, err := callLibrary(room, src, level)
 	if err != nil {
 		panic(fmt.Errorf("libzstd cannot compress %d bytes at level %d: %w", len(src), level, err))
 	}
@@ -37,8 +34,21 @@ func Compress(dst, src []byte, level int) int {
 	return len(frame)
 }
 
-// An encoder owns a context of libzstd. Its tables are C memory, from a megabyte
-// to hundreds, which a finalizer frees.
+// largeInput is the size from which a fresh context is as fast as a used one, or
+// faster. Its memory is then freed at once, too.
+const largeInput = 512 << 10
+
+func callLibrary(room, src []byte, level int) ([]byte, error) {
+	if len(src) >= largeInput {
+		return libzstd.CompressLevel(room, src, level)
+	}
+	e := takeEncoder()
+	defer e.release()
+	return e.context.CompressLevel(room, src, level)
+}
+
+// An encoder owns a context of libzstd. Its tables are C memory, some megabytes
+// at most, which a finalizer frees.
 type encoder struct {
 	context libzstd.Ctx
 	self    weak.Pointer[encoder]

@@ -32,7 +32,7 @@ func TestRoundTrips(t *testing.T) {
 		seed++
 		checkRoundTrip(t, patchwork(uint64(seed), n), levels[seed%len(levels)])
 	}
-	for _, n := range []int{1<<16 - 1, 1 << 16, 1 << 17, 1<<17 + 1} {
+	for _, n := range []int{1<<16 - 1, 1 << 16, 1 << 17, 1<<17 + 1, largeInput} {
 		checkRoundTrip(t, codectest.Sample(codectest.Random, n), 3)
 		checkRoundTrip(t, make([]byte, n), 3)
 	}
