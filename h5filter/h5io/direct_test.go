@@ -121,6 +121,10 @@ func TestFirstWriteOfASingleChunk(t *testing.T) {
 	ds := Spec{Shape: []int{3}, Chunk: []int{3}, Stages: stages(t, "deflate")}.Create(t, file, "d")
 	OK(t, h5io.Write(t.Context(), ds, []byte{1, 2, 3}))
 	holds(t, ds, []byte{1, 2, 3})
+
+	cached := Spec{Shape: []int{3}, Chunk: []int{3}, Stages: stages(t, "deflate")}.Create(t, file, "cached")
+	OK(t, h5io.Write(t.Context(), cached, []byte{1, 2, 3}, h5io.ViaLibrary()))
+	holds(t, cached, []byte{1, 2, 3})
 }
 
 func TestChunksInLibraryCache(t *testing.T) {

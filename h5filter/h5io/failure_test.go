@@ -102,7 +102,7 @@ func TestDamagedIndexIsNotTakenForUnwrittenChunks(t *testing.T) {
 
 func TestStoredChunkPastTheLimit(t *testing.T) {
 	ds := create[byte](t, h5io.Layout{Shape: []int{8}, Stages: stages(t, "zstd")})
-	WriteChunk(t, ds, []int{0}, 0, make([]byte, 2000))
+	plant(t, ds, 0, make([]byte, 2000))
 	defer h5filter.SetMaxChunkSize(h5filter.SetMaxChunkSize(1000))
 	eachPath(t, func(t *testing.T, path h5io.Option) {
 		Fails(t, h5io.Read(t.Context(), ds, make([]byte, 8), path), h5filter.ErrTooLarge, "[0]")

@@ -100,8 +100,6 @@ func (l *Layout) complete(elem codec.Type, live bool) error {
 	}
 	fill, isBytes := l.Fill.([]byte)
 	switch {
-	case elem.Variable:
-		return errVariable(elem)
 	case len(l.Shape) > csrc.MaxRank:
 		return fmt.Errorf("%w: %d dimensions, and HDF5 allows %d", h5filter.ErrTooLarge, len(l.Shape), csrc.MaxRank)
 	case len(l.MaxShape) != len(l.Shape):

@@ -83,16 +83,16 @@ func (c *lengthChecker) checkAt(box grid.Box, depth int) error {
 		return nil
 	case len(c.info.Filters) == 0:
 		return c.checkUnfiltered(box)
-	case c.pipe == nil || libraryChecksLengths():
+	case c.pipe == nil || !libraryBefore(2, 2): // from then on libhdf5 checks them
 		return nil
 	default:
 		return c.checkFiltered(box, depth > 0)
 	}
 }
 
-func libraryChecksLengths() bool {
+func libraryBefore(major, minor int) bool {
 	lib, err := csrc.Bind()
-	return err == nil && !lib.Before(2, 2, 0)
+	return err != nil || lib.Before(major, minor, 0)
 }
 
 // checkFiltered decodes the chunks of a box whose length nothing else will check.
@@ -194,8 +194,8 @@ func (c *lengthChecker) checkUnfiltered(box grid.Box) error {
 		if _, touched := whole.Intersect(box); !touched {
 			continue
 		}
-		// A write, unlike a read, goes past the edge of the dataset.
-		if c.op != opRead || !chunk.HoldsItsElements(c.info) {
+		// A read stops at the edge of the dataset, but newer libraries refuse even that.
+		if c.op != opRead || !chunk.HoldsItsElements(c.info) || !libraryBefore(2, 1) {
 			return c.fail(chunk.Start, chunk.WrongSize(c.info))
 		}
 	}

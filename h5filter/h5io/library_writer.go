@@ -33,6 +33,10 @@ func (w *libraryWriter) write(sp *span) error {
 	writePiece := func(piece grid.Box) error {
 		return w.step(sp, piece, func(s *csrc.Scope) bool {
 			w.put(s, sp, piece)
+			if w.info.Chunk != nil && !w.mpi && s.Library().Before(1, 10, 6) && !s.OldIndex(w.id) {
+				// 1.10.5 takes a dataset for empty while its only chunk is in the cache.
+				s.StoreCachedChunks(w.id)
+			}
 			return len(w.info.Filters) > 0 // it is not worth asking whether a chunk was there
 		})
 	}
