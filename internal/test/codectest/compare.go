@@ -83,6 +83,7 @@ func race(b *testing.B, contests []contest) {
 	for b.Loop() {
 		for i, c := range contests {
 			for side, job := range c.jobs {
+				job() // otherwise only the second side would find the data in the cache
 				start := time.Now()
 				job()
 				best[i][side] = min(best[i][side], time.Since(start))
