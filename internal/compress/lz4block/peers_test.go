@@ -52,7 +52,8 @@ func FuzzRoundTrip(f *testing.F) {
 	})
 }
 
-// BenchmarkPeers decodes liblz4's blocks. Bitshuffle's are of 8 KiB.
+// BenchmarkPeers decodes liblz4's blocks. Bitshuffle's are of 8 KiB. Our decoder is
+// pierrec's, so with that peer only the encoding figures say anything.
 func BenchmarkPeers(b *testing.B) {
 	var fast lz4.Compressor
 	c := cpeer.LZ4(b)
