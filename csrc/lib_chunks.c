@@ -6,12 +6,26 @@
 /* libhdf5 reports a chunk that was never written as a failure, and only its
  * message tells that from a damaged index. The calls that say so plainly walk
  * the whole index. */
-int64_t h5f_stored_size(hid_t dataset, const hsize_t *offset) {
+static int64_t ask_size(hid_t dataset, const hsize_t *offset) {
     h5f_frame *frame = h5f_current();
     frame->reasons[0] = 0;
     hsize_t size = 0;
     if (h5f_H5Dget_chunk_storage_size(dataset, offset, &size) >= 0) return size > INT64_MAX ? INT64_MAX : size;
     return h5f_says_unwritten(frame->reasons) ? 0 : -1;
+}
+
+int64_t h5f_stored_size(hid_t dataset, const hsize_t *offset) {
+    int64_t size = ask_size(dataset, offset);
+    if (size != 0 || h5f_current()->reasons[0]) return size;
+
+    /* A plain 0 means that the dataset has no space yet. But its only chunk may be
+     * waiting in the cache, and counting the chunks stores it. */
+    hid_t space = h5f_H5Dget_space(dataset);
+    if (space < 0) return -1;
+    hsize_t count = 0;
+    herr_t status = h5f_H5Dget_num_chunks(dataset, space, &count);
+    if (h5f_H5Idec_ref(space) < 0 || status < 0) return -1;
+    return count == 0 ? 0 : ask_size(dataset, offset);
 }
 
 static bool read_stored(hid_t dataset, const hsize_t *offset, uint32_t *mask, void *data, size_t size) {

@@ -27,7 +27,7 @@ func encoded(t *testing.T, spec string, data []byte) []byte {
 // plant stores bytes as a chunk, as another program might.
 func plant(t *testing.T, ds h5filter.Handle, start int, data []byte) {
 	WriteChunk(t, ds, []int{start}, 0, data)
-	Must(t, "H5Drefresh", ds) // or libhdf5 remembers the old chunk
+	ReadChunk(t, ds, 1<<20) // or libhdf5 remembers the old chunk
 }
 
 func TestUnfilteredChunksOfTheWrongSize(t *testing.T) {

@@ -186,7 +186,7 @@ func (t *target) readFiltered(tile *grid.Tile) (data []byte, mask uint32, err er
 // as many bytes as the index says, and libhdf5 does not tell how many that is.
 func (t *target) readBare(tile *grid.Tile, lengths *lengthChecker) ([]byte, error) {
 	err := t.do(func(s *csrc.Scope) {
-		if !s.HasChunk(t.id, tile.Whole.Start) {
+		if s.StoredSize(t.id, appendOffset(nil, tile.Whole.Start)) == 0 {
 			s.Fail(errUnwritten{})
 		}
 	})
