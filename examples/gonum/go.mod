@@ -8,6 +8,8 @@ require (
 )
 
 require (
+	github.com/DataDog/zstd v1.5.7 // indirect
+	github.com/anchore/go-lzo v0.1.1 // indirect
 	github.com/dsnet/compress v0.0.1 // indirect
 	github.com/klauspost/compress v1.21.0 // indirect
 	github.com/mattn/go-pointer v0.0.1 // indirect

@@ -72,7 +72,23 @@ func create(t *testing.T, sample any, n uint, stages ...h5filter.Stage) (*hdf5.F
 	return file, ds
 }
 
-func TestProgram(t *testing.T) { ok(t, run(filepath.Join(t.TempDir(), "f.h5"))) }
+func TestProgram(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "f.h5")
+	ok(t, run(path))
+
+	file := must(h5io.Open(path))
+	defer file.Close()
+	values := must(h5io.OpenDataset(file, "values"))
+	equal(t, []string{must(h5io.Attr[string](values, "units"))}, []string{"m"})
+	events := must(h5io.OpenDataset(file, "events"))
+	got := make([]event, eventCount)
+	var report h5io.Report
+	ok(t, h5io.Read(t.Context(), events, got, h5io.WithReport(&report)))
+	equal(t, got[eventCount-1:], []event{{Time: eventCount - 1, Energy: 0.5}})
+	if report.Unfiltered != 0 || report.StoredBytes > report.RawBytes/4 {
+		t.Errorf("the packet table is not compressed: %+v", report)
+	}
+}
 
 // Nothing of h5filter is called here: the imports are enough.
 func TestBlankImport(t *testing.T) {

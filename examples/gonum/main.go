@@ -1,4 +1,5 @@
-// Gonum writes and reads compressed data through gonum.org/v1/hdf5. It is a
+// Gonum writes and reads compressed data through gonum.org/v1/hdf5, and then uses
+// h5io on gonum's handles for attributes, stored chunks and a packet table. It is a
 // module of its own, so that h5filter does not depend on that one.
 package main
 
@@ -50,7 +51,7 @@ func run(path string) error {
 		return err
 	}
 	fmt.Printf("%d bytes went through a file of %d\n", 8*len(values), info.Size())
-	return nil
+	return goBeyond(path)
 }
 
 func write(path string, values []float64) (err error) {

@@ -140,6 +140,29 @@ def reads(rng: Generator) -> np.ndarray:
     return windows[rng.integers(0, len(windows), BYTES // 100)].view("S100").reshape(-1)
 
 
+def sound(rng: Generator) -> np.ndarray:
+    """Two channels of int16 audio, in turns: tones that swell and fade, and a little hiss."""
+    n = BYTES // 4
+    tones = 3000 * waves(rng, n, 20, 900) * np.abs(waves(rng, n, 30_000, 400_000))
+    both = np.stack([tones, 0.7 * np.roll(tones, 11)], axis=1) + 6 * rng.standard_normal((n, 2), "f4")
+    return np.clip(both, -32768, 32767).astype("<i2").reshape(-1)
+
+
+def mesh(rng: Generator) -> np.ndarray:
+    """The corners of triangles, as int32 numbers of points that lie near each other."""
+    n = BYTES // 12
+    first = np.arange(n) // 2
+    corners = np.stack([first, first + rng.integers(1, 4, n), first + 900 + rng.integers(0, 12, n)], axis=1)
+    return corners.astype("<i4").reshape(-1)
+
+
+def ocean(rng: Generator) -> np.ndarray:
+    """Salinity in float32 with three decimals, and a fill value where there is land."""
+    n = BYTES // 4
+    salinity = np.round(35 + 0.8 * waves(rng, n, 150, 60_000) + 0.004 * rng.standard_normal(n, "f4"), 3)
+    return np.where(waves(rng, n, 300, 9000) > 0.55, 9.96921e36, salinity).astype("<f4")
+
+
 def squiggle(rng: Generator) -> np.ndarray:
     """A nanopore's current in int16: levels that last a few samples, with noise."""
     n = BYTES // 2
@@ -148,7 +171,7 @@ def squiggle(rng: Generator) -> np.ndarray:
 
 
 SYNTHETIC = [frames, field, ticks, walk, showers, traces, ramp, names, events, counts, camera, labels, particles,
-             prices, reads, squiggle]
+             prices, reads, sound, mesh, ocean, squiggle]
 
 # The file in the corpus, and the dataset in it.
 REAL = {
