@@ -64,6 +64,11 @@ func compare(b *testing.B, unit string, first, second func() [2]float64) {
 // It appends 10 GiB and iterates over them, and reports the peak resident memory.
 // It comes first, since the others leave libhdf5 holding memory.
 func BenchmarkStreamMemory(b *testing.B) {
+	b.Run("workers=2/chunk=1MiB", func(b *testing.B) { streamMemory(b, 2, 1) })
+	b.Run("workers=64/chunk=8MiB", func(b *testing.B) { streamMemory(b, 64, 8) })
+}
+
+func streamMemory(b *testing.B, workers, framesPerChunk int) {
 	const frames, side = 10 << 10, 512
 	frame := field(side * side)
 	if runtime.GOOS != "linux" {
@@ -73,17 +78,18 @@ func BenchmarkStreamMemory(b *testing.B) {
 	OK(b, os.WriteFile("/proc/self/clear_refs", []byte("5"), 0)) // forget the peak so far
 	for b.Loop() {
 		file, _ := newFile(b)
-		ds := createIn[float32](b, file, h5io.Layout{Shape: []int{0, side, side}, MaxShape: []int{h5io.Unlimited, side, side}, Stages: stages(b, "shuffle|zstd")})
-		appender := appendTo[float32](b, ds)
+		ds := createIn[float32](b, file, h5io.Layout{Shape: []int{0, side, side}, MaxShape: []int{h5io.Unlimited, side, side},
+			Chunk: []int{framesPerChunk, side, side}, Stages: stages(b, "shuffle|zstd")})
+		appender := appendTo[float32](b, ds, h5io.Workers(workers))
 		for range frames {
 			OK(b, appender.Append(frame))
 		}
 		OK(b, appender.Close())
 		count := 0
-		for block, err := range h5io.Blocks[float32](b.Context(), ds) {
+		for block, err := range h5io.Blocks[float32](b.Context(), ds, h5io.Workers(workers)) {
 			OK(b, err)
-			Equal(b, block.Data, frame)
-			count++
+			Equal(b, block.Data[:len(frame)], frame)
+			count += block.Count[0]
 		}
 		Equal(b, []int{count}, []int{frames})
 		OK(b, file.Close())
