@@ -20,6 +20,9 @@
     X(hid_t, H5Gget_create_plist, (hid_t a), (a)) \
     X(hid_t, H5Tget_create_plist, (hid_t a), (a)) \
     X(hid_t, H5Aget_create_plist, (hid_t a), (a)) \
+    X(hid_t, H5Screate, (H5S_class_t a), (a)) \
+    X(herr_t, H5Ldelete, (hid_t a, const char *b, hid_t c), (a, b, c)) \
+    X(herr_t, H5Padd_merge_committed_dtype_path, (hid_t a, const char *b), (a, b)) \
     X(htri_t, H5Tcommitted, (hid_t a), (a)) \
     X(herr_t, H5Tcommit_anon, (hid_t a, hid_t b, hid_t c, hid_t d), (a, b, c, d)) \
     X(hid_t, H5Dcreate_anon, (hid_t a, hid_t b, hid_t c, hid_t d, hid_t e), (a, b, c, d, e)) \
@@ -31,6 +34,11 @@
     X(hid_t, H5Rdereference2, (hid_t a, hid_t b, H5R_type_t c, const void *d), (a, b, c, d)) \
     X(hid_t, H5Rget_region, (hid_t a, H5R_type_t b, const void *c), (a, b, c)) \
     X(herr_t, H5Pget_libver_bounds, (hid_t a, H5F_libver_t *b, H5F_libver_t *c), (a, b, c)) \
+    X(herr_t, H5Pset_shared_mesg_nindexes, (hid_t a, unsigned b), (a, b)) \
+    X(herr_t, H5Pget_shared_mesg_nindexes, (hid_t a, unsigned *b), (a, b)) \
+    X(herr_t, H5Pset_layout, (hid_t a, H5D_layout_t b), (a, b)) \
+    X(herr_t, H5Pset_chunk_opts, (hid_t a, unsigned b), (a, b)) \
+    X(herr_t, H5Pset_fill_time, (hid_t a, H5D_fill_time_t b), (a, b)) \
     X(herr_t, H5Pget_userblock, (hid_t a, hsize_t *b), (a, b)) \
     X(herr_t, H5Pget_sizes, (hid_t a, size_t *b, size_t *c), (a, b, c)) \
     X(herr_t, H5Pget_link_creation_order, (hid_t a, unsigned *b), (a, b)) \
@@ -41,8 +49,12 @@
     X(herr_t, H5Premove_filter, (hid_t a, H5Z_filter_t b), (a, b)) \
     X(herr_t, H5Pset_copy_object, (hid_t a, unsigned b), (a, b))
 
-/* The references that came with 1.12. A library that reads them has all of these. */
+/* Every library has one of the first two. The rest are for the references that
+ * came with 1.12, and a library that reads those has them all. */
+#undef H5Tdecode /* a macro in the real headers from 2.0 on */
 #define H5F_COPY_OPTIONAL(X) \
+    X(hid_t, H5Tdecode, (const void *)) \
+    X(hid_t, H5Tdecode2, (const void *, size_t)) \
     X(H5R_type_t, H5Rget_type, (const h5f_reference *)) \
     X(herr_t, H5Rdestroy, (h5f_reference *)) \
     X(ssize_t, H5Rget_file_name, (const h5f_reference *, char *, size_t)) \

@@ -1,10 +1,10 @@
 package csrc
 
-// #include "lib_copy.h"
+// #include "lib_bind.h"
 import "C"
 
 import (
-	"runtime/cgo"
+	"crypto/rand"
 	"unsafe"
 )
 
@@ -42,10 +42,12 @@ func (s *Scope) FileGeometry(file ID) (userBlock int64, addressSize int) {
 	return int64(block), int(address)
 }
 
-// CreateFileLike creates a file with the creation properties of the file model.
+// CreateFileLike creates a file with the creation properties of the file model,
+// except that it shares no messages.
 func (s *Scope) CreateFileLike(path string, model ID, format FileFormat) ID {
 	list := s.fileList(model)
 	s.likeGroup(list, s.OpenObject(model, "/"))
+	s.call(func() C.int { return C.h5f_H5Pset_shared_mesg_nindexes(list, 0) })
 
 	newest := s.newestFormat()
 	access := s.newList(C.h5f_lib.H5P_CLS_FILE_ACCESS_ID_g)
@@ -159,11 +161,20 @@ func (s *Scope) CopyLink(to, from ID, link Child) {
 	})
 }
 
-// CopyStorage has libhdf5 copy the dataset that link names in from, with its
-// stored bytes as they are and without its attributes.
-func (s *Scope) CopyStorage(to, from ID, link Child) {
-	const flags = C.H5O_COPY_WITHOUT_ATTR_FLAG | C.H5O_COPY_MERGE_COMMITTED_DTYPE_FLAG
+// CopyStorage has libhdf5 copy the dataset that link names in from, with its stored
+// bytes as they are and without its attributes. If datatype, in the file of to, is
+// committed, the copy shares it.
+func (s *Scope) CopyStorage(to, from ID, link Child, datatype ID) {
+	var flags C.uint = C.H5O_COPY_WITHOUT_ATTR_FLAG
 	options := s.newList(C.h5f_lib.H5P_CLS_OBJECT_COPY_ID_g)
+	if s.Committed(datatype) {
+		// libhdf5 finds the type only by a path, and it may have none.
+		flags |= C.H5O_COPY_MERGE_COMMITTED_DTYPE_FLAG
+		path := "/h5filter-" + rand.Text()
+		s.LinkObject(to, Child{Name: path}, datatype)
+		s.call(func() C.int { return C.h5f_H5Padd_merge_committed_dtype_path(options, cString(path)) })
+		defer s.call(func() C.int { return C.h5f_H5Ldelete(C.hid_t(to), cString(path), C.H5P_DEFAULT) })
+	}
 	s.call(func() C.int { return C.h5f_H5Pset_copy_object(options, flags) })
 	name, list := s.name(link.Name), s.linkListLike(link)
 	s.call(func() C.int { return C.h5f_H5Ocopy(C.hid_t(from), name, C.hid_t(to), name, options, list) })
@@ -175,57 +186,4 @@ func (s *Scope) CopyComment(to, from ID) {
 	if comment != "" {
 		s.call(func() C.int { return C.h5f_H5Oset_comment(C.hid_t(to), cString(comment)) })
 	}
-}
-
-// AttributesInOrder returns the names of an object's attributes in the order of
-// their creation or, where that is not recorded, as they are stored.
-func (s *Scope) AttributesInOrder(object ID) []string {
-	names := s.iterateAttributes(object, C.H5_INDEX_NAME, C.H5_ITER_NATIVE)
-	if len(names) < 2 {
-		return names
-	}
-	var flags C.uint
-	list := s.creationList(object)
-	s.call(func() C.int { return C.h5f_H5Pget_attr_creation_order(list, &flags) })
-	if flags&C.H5P_CRT_ORDER_TRACKED == 0 {
-		return names
-	}
-	return s.iterateAttributes(object, C.H5_INDEX_CRT_ORDER, C.H5_ITER_INC)
-}
-
-func (s *Scope) iterateAttributes(object ID, index C.H5_index_t, order C.H5_iter_order_t) []string {
-	var names []string
-	handle := cgo.NewHandle(&names)
-	defer handle.Delete()
-	s.call(func() C.int { return C.h5f_attributes_by(C.hid_t(object), index, order, C.uintptr_t(handle)) })
-	return names
-}
-
-// CreateAttributeLike creates an attribute with the shape of the attribute model,
-// and with its name's character set.
-func (s *Scope) CreateAttributeLike(object ID, name string, datatype, model ID) ID {
-	text, space := s.name(name), s.AttributeSpace(model)
-	list := s.open(func() C.hid_t { return C.h5f_H5Aget_create_plist(C.hid_t(model)) })
-	return s.open(func() C.hid_t {
-		return C.h5f_H5Acreate2(C.hid_t(object), text, C.hid_t(datatype), C.hid_t(space), C.hid_t(list), C.H5P_DEFAULT)
-	})
-}
-
-// CreatePlainAttribute creates an attribute whose name is not marked as UTF-8, and
-// which therefore fits the oldest format.
-func (s *Scope) CreatePlainAttribute(object ID, name string, datatype, space ID) ID {
-	text := s.name(name)
-	return s.open(func() C.hid_t {
-		return C.h5f_H5Acreate2(C.hid_t(object), text, C.hid_t(datatype), C.hid_t(space), C.H5P_DEFAULT, C.H5P_DEFAULT)
-	})
-}
-
-// RemoveFilters empties a creation list's pipeline.
-func (s *Scope) RemoveFilters(list ID) {
-	s.call(func() C.int { return C.h5f_H5Premove_filter(C.hid_t(list), C.H5Z_FILTER_ALL) })
-}
-
-// SetIncremental makes a creation list leave each chunk unallocated until it is written.
-func (s *Scope) SetIncremental(list ID) {
-	s.call(func() C.int { return C.h5f_H5Pset_alloc_time(C.hid_t(list), C.H5D_ALLOC_TIME_INCR) })
 }

@@ -41,6 +41,7 @@ func run(ctx context.Context, in, dataset, out, spec string) error {
 		return err
 	}
 
+	// A dataset with several names is planned once, under the one that h5filter ls shows.
 	plan := func(name string, layout *h5io.Layout) error {
 		if name == dataset {
 			layout.Stages = stages

@@ -54,8 +54,8 @@ func TestRepackKeepsEverything(t *testing.T) {
 	testenv.Run(t, testenv.OlderPeer(t, "testdata/zoo.py", dir))
 	netcdf, pytables := filepath.Join(dir, "netcdf.nc"), filepath.Join(dir, "pytables.h5")
 	var pairs []string
-	for _, args := range [][]string{{"shuffle|zstd"}, {"none", "--chunk", "13x17"}, {"lz4", "--only", "small"}, {"nbit|deflate"}} {
-		for _, name := range []string{"oldest.h5", "latest.h5"} {
+	for _, args := range [][]string{{"shuffle|zstd"}, {"none", "--chunk", "13x17"}, {"lz4", "--only", "small"}, {"nbit|deflate", "--skip", "holes"}} {
+		for _, name := range []string{"oldest.h5", "latest.h5", "shared.h5"} {
 			in := filepath.Join(dir, name)
 			out, _ := repacked(t, in, args...)
 			pairs = append(pairs, in, out)

@@ -26,11 +26,11 @@ type creator struct {
 // pipeline refuses the dataset, it gets the storage of the original.
 func (r *repacker) create(s *csrc.Scope, t *task, l link, wanted *Storage) {
 	c := creator{repacker: r, task: t, s: s}
+	c.datatype = r.outputType(s, s.TypeOf(t.src.ID()))
 	if t.src.Elsewhere {
 		c.leaveToLibrary(l)
 		return
 	}
-	c.datatype = r.outputType(s, s.TypeOf(t.src.ID()))
 
 	created := wanted != nil && c.createChanged(*wanted)
 	switch {
@@ -51,7 +51,11 @@ func (r *repacker) create(s *csrc.Scope, t *task, l link, wanted *Storage) {
 
 // originalList returns a copy of the original's creation list.
 func (c creator) originalList() csrc.ID {
-	list := c.s.ListOf(c.task.src.ID())
+	d := c.task.src
+	list := c.s.ListOf(d.ID())
+	if d.File.SharesMessages {
+		return c.s.ListLike(list, c.s.CopyType(c.datatype))
+	}
 	c.s.DropTimes(list)
 	return list
 }
@@ -64,7 +68,7 @@ func (c creator) try(list csrc.ID) error {
 	if s.AllocatesAhead(list) {
 		c.allocates = int64(d.StoredBytes)
 	}
-	space := s.SpaceOf(d.ID())
+	space := s.SpaceLike(s.SpaceOf(d.ID()))
 	if s.Err() != nil {
 		return nil
 	}
@@ -122,20 +126,14 @@ func (c creator) createSame() bool {
 	if _, err := d.ChunkBytes(); err != nil {
 		return false // the limit on chunks is ours, and not libhdf5's
 	}
-	list := c.originalList()
 	if len(d.Filters) > 0 && d.AllocatesAhead {
-		// Chunks of fill values would be in the way. libhdf5's own copy is better,
-		// but would not share a committed type that has no link yet.
-		if !s.Committed(c.datatype) {
-			return false
-		}
-		s.SetIncremental(list)
+		return false // chunks of fill values would be in the way
 	}
-	if c.try(list) != nil || s.Err() != nil {
+	if c.try(c.originalList()) != nil || s.Err() != nil {
 		return false
 	}
 	return slices.EqualFunc(c.dst.Filters, d.Filters, func(a, b csrc.Filter) bool {
-		return a.ID == b.ID && a.Omitted == 0 && slices.Equal(a.Params, b.Params)
+		return a.ID == b.ID && b.Omitted == 0 && slices.Equal(a.Params, b.Params)
 	})
 }
 
@@ -143,7 +141,7 @@ func (c creator) createSame() bool {
 func (c creator) leaveToLibrary(l link) {
 	s, d := c.s, c.task.src
 	metadata := objectBytes + int64(d.StoredChunks())*entryBytes
-	c.out.add(s, int64(d.StoredBytes), metadata, func() { s.CopyStorage(l.to, l.from, l.Child) })
+	c.out.add(s, int64(d.StoredBytes), metadata, func() { s.CopyStorage(l.to, l.from, l.Child, c.datatype) })
 	c.id = s.OpenLocal(l.to, l.Name, d.File.Access)
 	c.dst = nil
 }

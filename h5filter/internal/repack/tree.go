@@ -119,7 +119,11 @@ func (r *repacker) copyLink(l link) error {
 // outputType returns the type in the output that stands for one of the source. A
 // committed type is copied when it is first needed, which may be before its link is.
 func (r *repacker) outputType(s *csrc.Scope, datatype csrc.ID) csrc.ID {
-	if !s.Committed(datatype) {
+	committed := s.Committed(datatype)
+	if !committed && r.src.SharesMessages {
+		return s.TypeLike(datatype)
+	}
+	if !committed {
 		return datatype
 	}
 	address := s.Address(datatype)

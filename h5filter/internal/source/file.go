@@ -21,6 +21,8 @@ type File struct {
 	Info fs.FileInfo
 	// UserBlock is the length of what comes before HDF5's own bytes.
 	UserBlock int64
+	// SharesMessages is what csrc.Scope.SharesMessages says.
+	SharesMessages bool
 	// Live says that the file is marked as being written with SWMR.
 	Live bool
 	// Access is a list from csrc.Scope.LocalAccess. Making one for each dataset would take too long.
@@ -68,6 +70,7 @@ func (f *File) open() error {
 	return Do(func(s *csrc.Scope) {
 		id := writes.OpenPrivately(s, func() csrc.ID { return s.OpenFile(f.Path, csrc.Access{SWMR: f.Live}) })
 		f.UserBlock, f.addressSize = s.FileGeometry(id)
+		f.SharesMessages = s.SharesMessages(id)
 		f.Access = s.Keep(s.LocalAccess())
 		f.id = s.Keep(id)
 	})

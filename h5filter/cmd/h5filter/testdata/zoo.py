@@ -4,6 +4,7 @@ usage: zoo.py DIRECTORY
 
 All that points out of a file points at DIRECTORY/fifo, so following it hangs.
 """
+import ctypes
 import os
 import sys
 
@@ -87,6 +88,9 @@ def types(f):
     f["z/record"].attrs["about"] = f["gzip"].ref
     f.create_dataset("records", data=np.ones(2000, record), dtype=f["z/record"], chunks=(300,), compression="gzip")
     f["records"].attrs.create("first", np.ones(1, record), dtype=f["z/record"])
+    f["z/count"] = np.dtype("u2")
+    f["z/count"].attrs["unit"] = "photons"
+    f.create_dataset("counts elsewhere", (5,), f["z/count"], external=[("absent", 0, 10)])
     f["nameless"] = np.dtype("u2")
     f.create_dataset("of nameless", data=np.arange(9000), dtype=f["nameless"])
     del f["nameless"]
@@ -119,6 +123,20 @@ def write_hdf5(path, fifo, **options):
         references(f)
     with open(path, "r+b") as raw:
         raw.write(b"a user block"[:options.get("userblock_size", 0)])
+
+
+def write_shared(path):
+    """A file that stores equal messages once."""
+    library = ctypes.CDLL(os.path.join(sys.prefix, "lib", "libhdf5.so"))
+    plist = h5p.create(h5p.FILE_CREATE)
+    every_kind = 0x182A
+    assert library.H5Pset_shared_mesg_nindexes(ctypes.c_int64(plist.id), 1) == 0
+    assert library.H5Pset_shared_mesg_index(ctypes.c_int64(plist.id), 0, every_kind, 0) == 0
+    with h5py.File(h5py.h5f.create(path.encode(), fcpl=plist)) as f:
+        storage(f)
+        f.create_dataset("texts", data=["a", "bb"] * 50, dtype=TEXT, chunks=(30,), compression="gzip", fillvalue="none")
+        for i, name in enumerate(f):
+            f[name].attrs.update({"same": np.arange(50), "text": "x" * i})
 
 
 def write_netcdf(path):
@@ -155,6 +173,7 @@ if __name__ == "__main__":
     fifo = os.path.abspath("fifo")
     write_hdf5("oldest.h5", fifo, userblock_size=512)
     write_hdf5("latest.h5", fifo, libver=("v110", "v110"), track_order=True)
+    write_shared("shared.h5")
     write_netcdf("netcdf.nc")
     write_pytables("pytables.h5")
     os.mkfifo(fifo)
