@@ -148,7 +148,7 @@ func (s *Scope) LinkObject(parent ID, link Child, object ID) {
 // CopyLink copies a link that is not hard from one group to another, without following it.
 func (s *Scope) CopyLink(to, from ID, link Child) {
 	name, list := s.name(link.Name), s.linkListLike(link)
-	size := C.size_t(link.info.u)
+	size := C.size_t(link.info.u) //nolint:unconvert // the two types differ on other systems
 	value := make([]C.char, size+1)
 	s.call(func() C.int {
 		return C.h5f_H5Lget_val(C.hid_t(from), name, unsafe.Pointer(&value[0]), size, C.H5P_DEFAULT)

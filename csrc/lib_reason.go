@@ -85,6 +85,7 @@ const (
 	FilterMissing        // a filter is not registered; see MissingFilter
 	FilterFailed         // a filter could not decode a chunk, or decoded it to the wrong length
 	VariableType         // this library takes only optional filters on a variable-length type
+	HeaderFull           // an attribute does not fit in an object header of the oldest format
 )
 
 // symptoms gives the texts by which each Cause is known. All texts of a row must
@@ -104,6 +105,7 @@ var symptoms = []struct {
 	{FilterFailed, []string{"filter returned failure during read"}},
 	{FilterFailed, []string{"chunk size is incorrect"}},
 	{VariableType, []string{"not suitable for filters"}},
+	{HeaderFull, []string{"message is too large"}},
 	{NewerFormat, []string{"bad superblock version number"}},
 	{NewerFormat, []string{"bad version number for layout message"}},
 	{NewerFormat, []string{"bad version number for datatype message"}},

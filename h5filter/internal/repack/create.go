@@ -192,7 +192,8 @@ func (c creator) prepareWriting(changed bool) {
 	if t.rounder != nil {
 		t.outcome.KeepBits = &t.rounder.bits
 	}
-	t.outcome.Exact = t.rounder == nil && !(changed && Lossy(t.dst.Filters))
+	loses := t.rounder != nil || changed && Lossy(t.dst.Filters)
+	t.outcome.Exact = !loses
 	if t.dst.Chunk == nil || t.src.Empty() {
 		return
 	}
