@@ -24,6 +24,7 @@ func checkABI(t *testing.T, dir string, flags []string) (string, error) {
 }
 
 func systemFlags(t *testing.T, name string) []string {
+	testenv.Linux(t, "to compile against its headers")
 	out, err := exec.Command("pkg-config", "--cflags", "--libs", name).Output()
 	if err != nil {
 		testenv.Missing(t, "pkg-config and the headers of "+name)

@@ -1,13 +1,11 @@
-#define _GNU_SOURCE
 #include "lib_bind.h"
 
-#include <dlfcn.h>
-#include <stdio.h>
+#include "lib_loader.h"
 
 h5f_table h5f_lib;
-static void *library = RTLD_DEFAULT;
+static void *library; /* the loader's handle */
 
-/* dlsym cannot see a static libhdf5, but a weak reference can. Weak references
+/* The loader cannot see a static libhdf5, but a weak reference can. Weak references
  * pull nothing out of an archive, so the h5filter_static tag makes them strong. */
 #ifdef __ELF__
 #ifdef H5F_STATIC
@@ -49,32 +47,21 @@ static const char *first_missing(void) {
     return NULL;
 }
 
-bool h5f_linked(void) { return referenced.H5open || dlsym(RTLD_DEFAULT, "H5open"); }
+bool h5f_linked(void) { return referenced.H5open || h5f_lookup(h5f_program_library(), "H5open"); }
 
 const char *h5f_bind_linked(void) {
-    if (!referenced.H5open) return h5f_bind_handle(RTLD_DEFAULT);
+    library = h5f_program_library();
+    if (!referenced.H5open) return h5f_bind_handle(library);
     h5f_lib = referenced;
     return first_missing();
 }
 
 const char *h5f_bind_handle(void *handle) {
     library = handle;
-#define SYMBOL(name) h5f_lib.name = dlsym(handle, #name);
+#define SYMBOL(name) h5f_lib.name = h5f_lookup(handle, #name);
     EVERY_SYMBOL
 #undef SYMBOL
     return first_missing();
 }
 
-void *h5f_open_library(const char *name, bool loaded, char *why, size_t size) {
-    void *handle = dlopen(name, RTLD_NOW | RTLD_LOCAL | (loaded ? RTLD_NOLOAD : 0));
-    const char *complaint = handle ? NULL : dlerror();
-    snprintf(why, size, "%s", complaint ? complaint : "");
-    return handle;
-}
-
-void *h5f_symbol(const char *name) { return dlsym(library, name); }
-
-const char *h5f_library_path(void) {
-    Dl_info info;
-    return dladdr((void *)h5f_lib.H5Zregister, &info) ? info.dli_fname : NULL;
-}
+void *h5f_symbol(const char *name) { return h5f_lookup(library, name); }

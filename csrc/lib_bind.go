@@ -1,9 +1,6 @@
 package csrc
 
-/*
-#cgo linux LDFLAGS: -ldl
-#include "lib_bind.h"
-*/
+// #include "lib_bind.h"
 import "C"
 
 import (
@@ -11,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"unsafe"
@@ -88,7 +84,7 @@ func describeLibrary() *Library {
 	C.h5f_H5get_libversion(&major, &minor, &release)
 	C.h5f_H5is_library_threadsafe(&safe)
 	return &Library{
-		Path:       C.GoString(C.h5f_library_path()),
+		Path:       libraryPath(unsafe.Pointer(C.h5f_lib.H5Zregister)),
 		Version:    [3]int{int(major), int(minor), int(release)},
 		ThreadSafe: bool(safe),
 		Parallel:   C.h5f_lib.H5Fget_mpi_atomicity != nil && C.h5f_lib.H5Pset_dxpl_mpio != nil,
@@ -105,7 +101,7 @@ func bindLinked() error {
 }
 
 func bindNamed(name string) error {
-	handle, why := openLibrary(name, false)
+	handle, why := openLibrary(name)
 	if handle == nil {
 		return fmt.Errorf("H5FILTER_LIBHDF5: %s; point it at libhdf5's shared library, or unset it and %s", why, installAdvice)
 	}
@@ -121,25 +117,25 @@ func bindHandle(name string, handle unsafe.Pointer) error {
 
 // bindInstalled prefers a library that the process has already loaded.
 func bindInstalled() error {
+	names := libraryNames()
+	for _, name := range names {
+		handle := loadedLibrary(name)
+		if handle != nil {
+			return bindHandle(name, handle)
+		}
+	}
+
 	var broken string
-	for _, loaded := range []bool{true, false} {
-		for _, name := range libraryNames(os.Getenv("CONDA_PREFIX")) {
-			handle, why := openLibrary(name, loaded)
-			if handle != nil {
-				return bindHandle(name, handle)
-			}
-			if !loaded && broken == "" && !strings.Contains(why, name) {
-				broken = fmt.Sprintf(" (%s is there, but: %s)", name, why)
-			}
+	for _, name := range names {
+		handle, why := openLibrary(name)
+		if handle != nil {
+			return bindHandle(name, handle)
+		}
+		if broken == "" && isThere(name, why) {
+			broken = fmt.Sprintf(" (%s is there, but: %s)", name, why)
 		}
 	}
 	return fmt.Errorf("none was found%s; %s, or set H5FILTER_LIBHDF5 to its path", broken, installAdvice)
-}
-
-func openLibrary(name string, loaded bool) (handle unsafe.Pointer, why string) {
-	var buf [512]C.char
-	handle = C.h5f_open_library(cString(name), C.bool(loaded), &buf[0], C.size_t(len(buf)))
-	return handle, C.GoString(&buf[0])
 }
 
 // Symbol returns the address of any symbol of a shared libhdf5, or nil. Tests

@@ -5,7 +5,11 @@
 #include "lib_abi.h"
 
 /* A plugin's host, or a second copy of this code, must not see our symbols. */
+#ifdef _WIN32
+#define H5F_PRIVATE /* nothing is exported there unless it is asked for */
+#else
 #define H5F_PRIVATE __attribute__((visibility("hidden")))
+#endif
 
 typedef struct {
 #define X(result, name, parameters, arguments) result(*name) parameters;
@@ -35,14 +39,7 @@ H5F_PRIVATE bool h5f_linked(void);
 H5F_PRIVATE const char *h5f_bind_linked(void);
 H5F_PRIVATE const char *h5f_bind_handle(void *handle);
 
-/* dlopen, with the loader's complaint in why. With loaded set it only finds a
- * library that the process already holds. */
-H5F_PRIVATE void *h5f_open_library(const char *name, bool loaded, char *why, size_t size);
-
 /* Any symbol of the bound library, if that is a shared one. */
 H5F_PRIVATE void *h5f_symbol(const char *name);
-
-/* The bound library's file name, or NULL. */
-H5F_PRIVATE const char *h5f_library_path(void);
 
 #endif

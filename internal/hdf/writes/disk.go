@@ -1,10 +1,6 @@
 package writes
 
-import (
-	"fmt"
-
-	"github.com/h5filter/h5go/csrc"
-)
+import "fmt"
 
 // libhdf5 does not survive a full disk: it cannot write its index, so the file
 // may not open again, or may point at chunks that were never written. A writer
@@ -17,16 +13,8 @@ const (
 
 func indexBytes(chunks int) int64 { return min(int64(chunks)*indexEntryBytes, maxIndexBytes) }
 
-// A Disk is the system's side of an open file. It is valid while the file is open.
-type Disk struct {
-	descriptor int
-}
-
 // NoDisk stands for a file that is in memory, or spread over several.
 var NoDisk = Disk{descriptor: -1}
-
-// DiskOf returns the Disk of an open file.
-func DiskOf(s *csrc.Scope, file csrc.ID) Disk { return Disk{descriptor: s.Descriptor(file)} }
 
 func (d Disk) exists() bool { return d.descriptor >= 0 }
 

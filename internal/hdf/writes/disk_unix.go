@@ -4,6 +4,7 @@ package writes
 
 import (
 	"math"
+	"os"
 	"syscall"
 	"time"
 
@@ -11,6 +12,14 @@ import (
 
 	"github.com/h5filter/h5go/csrc"
 )
+
+// A Disk is the system's side of an open file. It is valid while the file is open.
+type Disk struct {
+	descriptor int
+}
+
+// DiskOf returns the Disk of an open file.
+func DiskOf(s *csrc.Scope, file csrc.ID) Disk { return Disk{descriptor: s.Descriptor(file)} }
 
 // room returns how far a file of that size can grow, and the error that would stop it.
 func (d Disk) room(size int64) (free int64, cause error) {
@@ -56,6 +65,24 @@ func OpenPrivately(s *csrc.Scope, open func() csrc.ID) (object csrc.ID) {
 	})
 	return object
 }
+
+// openUnused opens a file for reading and writing, or returns errInUse.
+func openUnused(path string) (*os.File, Disk, error) {
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return nil, NoDisk, err
+	}
+	disk := Disk{descriptor: int(file.Fd())}
+	if disk.lockedByOthers() {
+		_ = file.Close() // nothing was written
+		return nil, NoDisk, errInUse
+	}
+	return file, disk, nil
+}
+
+// CheckName returns an error if libhdf5 would give a new file another name than
+// path. That happens only on Windows.
+func CheckName(_ string) error { return nil }
 
 // lockedByOthers reports whether anyone holds the lock that libhdf5 takes on an open file.
 func (d Disk) lockedByOthers() bool {

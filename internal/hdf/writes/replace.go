@@ -16,7 +16,13 @@ var (
 // CheckReplace returns the reason, if it can see one, why creating a file at path
 // would fail or harm another writer. libhdf5 empties a file before it finds out.
 func CheckReplace(path string) error {
-	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err := CheckName(path); err != nil {
+		return err
+	}
+	file, disk, err := openUnused(path)
+	if errors.Is(err, errInUse) {
+		return err
+	}
 	if err != nil {
 		return nil // there is no file, or libhdf5 cannot open it either
 	}
@@ -24,10 +30,6 @@ func CheckReplace(path string) error {
 	status, err := file.Stat()
 	if err != nil {
 		return err
-	}
-	disk := Disk{descriptor: int(file.Fd())}
-	if disk.lockedByOthers() {
-		return errInUse
 	}
 	if markedLive(file, status.Size()) {
 		return errLiveFile

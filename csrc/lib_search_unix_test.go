@@ -1,3 +1,5 @@
+//go:build unix
+
 package csrc
 
 import (
@@ -12,7 +14,9 @@ func TestLibraryNames(t *testing.T) {
 	if runtime.GOOS == "darwin" {
 		want = []string{"libhdf5.310.dylib", "/my env/lib/libhdf5.320.dylib", "/opt/homebrew/lib/libhdf5.dylib", "/usr/local/lib/libhdf5.dylib"}
 	}
-	names, previous := libraryNames("/my env"), -1
+	t.Setenv("CONDA_PREFIX", "/my env")
+	names := libraryNames()
+	previous := -1
 	for _, name := range want {
 		i := slices.Index(names, name)
 		if i <= previous {
