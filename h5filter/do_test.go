@@ -153,12 +153,17 @@ func TestNoLibrary(t *testing.T) {
 	_, err = h5filter.Parse("shuffle|probe")
 	OK(t, err)
 
-	Fails(t, h5filter.Apply(ID(1), stage), h5filter.ErrNoLibrary, os.Getenv("H5FILTER_LIBHDF5"), "apt install libhdf5-dev", "brew install hdf5")
-	t.Setenv("H5FILTER_LIBHDF5", "libm.so.6")
-	Fails(t, h5filter.Do(func() error { return nil }), h5filter.ErrNoLibrary, "libm.so.6")
+	advice, otherLibrary := "apt install libhdf5-dev", "libm.so.6"
+	if runtime.GOOS == "windows" {
+		advice, otherLibrary = "vcpkg install hdf5", "kernel32.dll"
+	}
+	Fails(t, h5filter.Apply(ID(1), stage), h5filter.ErrNoLibrary, os.Getenv("H5FILTER_LIBHDF5"), advice)
+	t.Setenv("H5FILTER_LIBHDF5", otherLibrary)
+	Fails(t, h5filter.Do(func() error { return nil }), h5filter.ErrNoLibrary, otherLibrary)
 }
 
 func TestImportOpensNoLibrary(t *testing.T) {
+	testenv.Linux(t, "to read /proc")
 	if !testenv.Isolated(t) {
 		return
 	}

@@ -63,6 +63,7 @@ func TestApplyRefuses(t *testing.T) {
 // This test binary imports neither Blosc nor Bitshuffle, so hdf5plugin's C filters are in use.
 func TestStagesOfCPluginsAreSafeToApplyAgain(t *testing.T) {
 	if testenv.Role() == "" {
+		testenv.NativeLinux(t, "to load hdf5plugin's C filters")
 		plugins := testenv.Run(t, testenv.OlderPeer(t, "-c", "import hdf5plugin; print(hdf5plugin.PLUGIN_PATH, end='')"))
 		library := testenv.Conda(t, "peer-1.14", "lib/libhdf5.so")
 		testenv.Run(t, testenv.Child(t, "C", "H5FILTER_LIBHDF5="+library, "HDF5_PLUGIN_PATH="+plugins, "HDF5_PLUGIN_PRELOAD="))

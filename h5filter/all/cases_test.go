@@ -110,6 +110,7 @@ func TestBloscStoresItsSettings(t *testing.T) {
 
 func TestOursBeatsAnInstalledPlugin(t *testing.T) {
 	if testenv.Role() == "" {
+		testenv.NativeLinux(t, "to load hdf5plugin's C filters")
 		plugins, _ := filepath.Glob(filepath.Join(testenv.Conda(t, "peer", "lib"), "python3.*/site-packages/hdf5plugin/plugins"))
 		testenv.Run(t, testenv.Child(t, "with plugins", "HDF5_PLUGIN_PATH="+plugins[0], "H5FILTER_LIBHDF5="+testenv.Conda(t, "peer", "lib/libhdf5.so")))
 		return
@@ -135,7 +136,7 @@ func TestOursBeatsAnInstalledPlugin(t *testing.T) {
 func TestOneCodecLinksNoOther(t *testing.T) {
 	const prefix = "github.com/h5filter/h5go/h5filter/"
 	for _, name := range packages {
-		deps := strings.Fields(testenv.Run(t, exec.Command("go", "list", "-deps", prefix+name, prefix+"h5io")))
+		deps := strings.Fields(testenv.Run(t, exec.Command(testenv.Tool(t, "go"), "list", "-deps", prefix+name, prefix+"h5io")))
 		for _, other := range packages {
 			if slices.Contains(deps, prefix+other) != (other == name) {
 				t.Errorf("%s and h5io: is %s linked?", name, other)

@@ -3,7 +3,6 @@ package testenv
 import (
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 )
@@ -12,9 +11,7 @@ import (
 // from malloc's and aborts when the two are mixed up. It returns its path.
 func Skewalloc(t testing.TB) string {
 	t.Helper()
-	if runtime.GOOS != "linux" {
-		Missing(t, "Linux, to preload skewalloc")
-	}
+	NativeLinux(t, "to preload skewalloc")
 	library := filepath.Join(t.TempDir(), "skewalloc.so")
 	source := filepath.Join(Root(), "internal", "test", "testenv", "testdata", "skewalloc.c")
 	Run(t, exec.Command(Tool(t, "cc"), "-O2", "-Wall", "-Wextra", "-Werror", "-shared", "-fPIC", "-o", library, source, "-ldl"))
@@ -25,6 +22,7 @@ func Skewalloc(t testing.TB) string {
 // request for 0 bytes and faults on an access past a block.
 func ElectricFence(t testing.TB) string {
 	t.Helper()
+	NativeLinux(t, "to preload Electric Fence")
 	path := strings.TrimSpace(Run(t, exec.Command(Tool(t, "cc"), "-print-file-name=libefence.so.0")))
 	if !filepath.IsAbs(path) {
 		Missing(t, "Electric Fence (the package electric-fence)")

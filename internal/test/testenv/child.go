@@ -18,8 +18,9 @@ func Role() string { return os.Getenv(childVariable) }
 // process of its own and in the given role, with extra environment variables.
 func Child(t testing.TB, role string, env ...string) *exec.Cmd {
 	name, _, _ := strings.Cut(t.Name(), "/")
-	cmd := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+regexp.QuoteMeta(name)+"$", "-test.v", "-test.timeout=5m",
+	words := append(Self(), "-test.run=^"+regexp.QuoteMeta(name)+"$", "-test.v", "-test.timeout=5m",
 		"-test.short="+strconv.FormatBool(testing.Short()))
+	cmd := exec.CommandContext(t.Context(), words[0], words[1:]...)
 	cmd.Env = append(append(os.Environ(), childVariable+"="+role), env...)
 	return cmd
 }

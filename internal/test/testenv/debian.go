@@ -9,6 +9,7 @@ import (
 // VBZPlugin returns the path of Nanopore's C plugin, which conda-forge lacks.
 func VBZPlugin(t testing.TB) string {
 	t.Helper()
+	NativeLinux(t, "to load Debian's C plugin for VBZ")
 	paths, _ := filepath.Glob("/usr/lib/*/libvbz_hdf_plugin.so.0")
 	if len(paths) == 0 {
 		Missing(t, "the C plugin for VBZ (Debian's libvbz-hdf-plugin0)")
@@ -20,6 +21,7 @@ func VBZPlugin(t testing.TB) string {
 // still has the LZO filter, and conda-forge's does not.
 func PyTablesWithLZO(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()
+	Linux(t, "to run Debian's PyTables")
 	const python = "/usr/bin/python3"
 	probe := exec.Command(python, "-c", "import tables; assert tables.which_lib_version('lzo')")
 	probe.Env = Environ()

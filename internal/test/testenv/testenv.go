@@ -51,6 +51,7 @@ func Root() string {
 // Tool returns the path of a program on PATH.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
+	Linux(t, "to run "+name)
 	path, err := exec.LookPath(name)
 	if err != nil {
 		Missing(t, "the program "+name)
@@ -62,6 +63,7 @@ func Tool(t testing.TB, name string) string {
 // Makefile creates: "peer" has h5py and hdf5plugin, "hdf5-1.14.6" that libhdf5.
 func Conda(t testing.TB, env, file string) string {
 	t.Helper()
+	Linux(t, "to use the conda environment "+env)
 	cache := os.Getenv("H5FILTER_CACHE")
 	if cache == "" {
 		dir, err := os.UserCacheDir()
