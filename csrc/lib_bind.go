@@ -57,6 +57,7 @@ func bindOnce(fillTable func() error) (*Library, error) {
 	if err := fillTable(); err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrNoLibrary, err)
 	}
+	keepFromClosingAtExit()
 	lib := describeLibrary()
 	if lib.Before(1, 10, 5) {
 		return nil, fmt.Errorf("%w: %s is version %s; install 1.10.5 or later", ErrNoLibrary, lib.Path, lib.VersionString())

@@ -1,6 +1,7 @@
 package csrc_test
 
 import (
+	"io/fs"
 	"runtime"
 	"testing"
 
@@ -19,7 +20,7 @@ func TestAHostsOldStyleErrorHandlerIsPutBack(t *testing.T) {
 		s.OpenFile("no such file", csrc.Access{})
 		return nil
 	})
-	h5test.Fails(t, err, nil, "no such file")
+	h5test.Fails(t, err, fs.ErrNotExist)
 
 	var now, data uintptr
 	h5test.Must(t, "H5Eget_auto1", &now, &data)

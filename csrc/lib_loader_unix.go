@@ -46,3 +46,6 @@ func isThere(name, why string) bool { return !strings.Contains(why, name) }
 
 // libraryPath returns the file that holds a function, or "".
 func libraryPath(function unsafe.Pointer) string { return C.GoString(C.file_of(function)) }
+
+// keepFromClosingAtExit has nothing to do: a Go program runs no C code as it exits.
+func keepFromClosingAtExit() {}

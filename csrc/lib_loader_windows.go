@@ -3,9 +3,14 @@ package csrc
 /*
 // Linked in, mingw's threads library is one DLL less to ship with a program.
 #cgo LDFLAGS: -Wl,-Bstatic -lwinpthread -Wl,-Bdynamic
-#include <stdint.h>
+#include "lib_bind.h"
 
 static void *as_pointer(uintptr_t module) { return (void *)module; }
+
+static void dont_atexit(void) {
+    herr_t (*function)(void) = h5f_symbol("H5dont_atexit");
+    if (function) function();
+}
 */
 import "C"
 
@@ -66,3 +71,8 @@ func libraryPath(function unsafe.Pointer) string {
 	}
 	return windows.UTF16ToString(path[:length])
 }
+
+// keepFromClosingAtExit must come before any other call of libhdf5. Windows runs a
+// DLL's exit handlers after it has ended Go's threads, and libhdf5's handler would
+// then call Go filters on the chunks of files that are still open.
+func keepFromClosingAtExit() { C.dont_atexit() }

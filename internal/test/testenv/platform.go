@@ -1,6 +1,7 @@
 package testenv
 
 import (
+	"errors"
 	"os"
 	"runtime"
 	"testing"
@@ -34,4 +35,10 @@ func NativeLinux(t testing.TB, purpose string) {
 	if emulator() != "" {
 		skip(t, "a real processor, "+purpose)
 	}
+}
+
+// WhyAbsent returns this system's words for the failure to find a file that does not exist.
+func WhyAbsent(path string) string {
+	_, err := os.Stat(path)
+	return errors.Unwrap(err).Error()
 }
