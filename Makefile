@@ -18,8 +18,15 @@ STRICT_C := -Wall -Wextra -Werror
 # With this tag the shim can count its blocks and fail an allocation.
 HOOKS := -tags h5filter_hooks
 FUZZTIME ?= 5m
+# The bundled libzstd takes minutes to optimize, which checks that measure nothing can spare.
+QUICK_C := CGO_CFLAGS="-O0 -DZSTD_NO_INLINE"
+WINDOWS := $(H5FILTER_CACHE)/windows
+export APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
+export APIDIFF := $(H5FILTER_CACHE)/apidiff-$(APIDIFF_VERSION)/apidiff
+RELEASE ?= HEAD
 
-.PHONY: demo test test-race test-memory test-versions test-mpi test-arm64 test-install test-gonum \
+.PHONY: demo test test-race test-memory test-versions test-mpi test-kernels test-arm64 test-windows \
+	test-install test-gonum test-api record-api cross cross-windows cross-macos cross-musl \
 	lint fuzz bench bench-engine setup-conda
 
 demo:
@@ -27,11 +34,11 @@ demo:
 	go run ./examples/quickstart
 
 test:
-	@.ci/setup base tools mpi peer versions
+	@.ci/setup base tools mpi peer expert versions
 	@.ci/test $(HOOKS) ./...
 
 setup-conda:
-	@.ci/setup peer versions
+	@.ci/setup peer expert versions
 
 test-race:
 	@.ci/setup base tools peer
@@ -59,10 +66,47 @@ test-mpi:
 	go test -count=1 -tags mpi ./examples/mpi
 
 # The NEON kernels under qemu, and the generic Go that other processors get.
-test-arm64:
-	@.ci/setup base arm64
+test-kernels:
+	@.ci/setup base qemu
 	CGO_ENABLED=0 GOARCH=arm64 go test -short -exec qemu-aarch64 ./internal/compress/shuffle
 	go test -short -tags purego $$(go list -f '{{if .SFiles}}{{.ImportPath}}{{end}}' ./...)
+
+# The suite under qemu, on conda-forge's libhdf5 for aarch64.
+test-arm64:
+	@.ci/setup base tools peer qemu arm64
+	GOARCH=arm64 CC=aarch64-linux-gnu-gcc $(QUICK_C) QEMU_LD_PREFIX=/usr/aarch64-linux-gnu \
+		H5FILTER_TEST_EMULATOR=qemu-aarch64 H5FILTER_LIBHDF5="$(CONDA)/arm64/lib/libhdf5.so" \
+		.ci/count $(HOOKS) -exec qemu-aarch64 $(SUITE)
+
+# The suite and the command under wine.
+test-windows:
+	@.ci/setup base mingw wine
+	@.ci/windows/build "$(WINDOWS)"
+	$(QUICK_C) .ci/windows/test "$(WINDOWS)" $(SUITE) ./csrc ./internal/hdf/writes ./h5filter/cmd/h5filter
+
+cross: cross-windows cross-macos cross-musl
+
+cross-windows:
+	@.ci/setup base mingw
+	STRICT_C="$(STRICT_C)" $(QUICK_C) .ci/cross windows
+
+cross-macos:
+	@.ci/setup base zig
+	PATH="$$PATH:$(CONDA)/zig/bin" $(QUICK_C) .ci/cross macos
+
+cross-musl:
+	@.ci/setup base musl
+	$(QUICK_C) .ci/cross musl
+
+# No program that was written for the released API may break.
+test-api:
+	@.ci/setup base apidiff
+	@.ci/api check
+
+# Makes the API of the commit RELEASE the released one.
+record-api:
+	@.ci/setup base apidiff
+	$(QUICK_C) .ci/api record $(RELEASE)
 
 test-install:
 	@.ci/setup base tools
@@ -80,16 +124,12 @@ lint:
 # Every fuzz target in turn, for FUZZTIME each.
 fuzz:
 	@.ci/setup base
-	@set -e; for package in $$(go list ./...); do \
-		for target in $$(go test -list '^Fuzz' $$package | grep '^Fuzz'); do \
-			echo "$$package $$target"; go test -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) $$package; \
-		done; \
-	done
+	@FUZZTIME=$(FUZZTIME) .ci/fuzz
 
-# Against the C filters. It rewrites docs/performance.svg.
+# Against the C filters and the expert's script. It rewrites the figures under docs.
 bench:
-	@.ci/setup base peer
-	H5FILTER_LIBHDF5="$(CONDA)/peer/lib/libhdf5.so" go run ./internal/test/bench -python "$(CONDA)/peer/bin/python" -chart docs/performance.svg
+	@.ci/setup base peer expert
+	go run ./internal/test/bench -docs docs $(BENCHFLAGS)
 
 # The shim against a C filter, and the engine against the library.
 bench-engine:
