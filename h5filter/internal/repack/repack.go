@@ -9,6 +9,7 @@ package repack
 import (
 	"context"
 	"fmt"
+	"os"
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/h5filter"
@@ -142,6 +143,9 @@ func (r *repacker) copyAndClose(entries []hdf.Entry) (err error) {
 	r.pool = engine.New(r.ctx, r.Engine, work)
 	defer func() {
 		r.pool.Stop()
+		if err != nil {
+			_ = os.Remove(r.out.path) // now, because libhdf5 may not survive closing it
+		}
 		closeErr := source.Do(func(s *csrc.Scope) {
 			for id := range r.held {
 				s.Close(id)
