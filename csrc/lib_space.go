@@ -43,11 +43,11 @@ func (s *Scope) NewSpace(shape, maxShape []int) ID {
 // Extent returns a dataspace's shape and maximum shape. Both are empty for a
 // scalar. A null dataspace, which has no element, has the shape [0].
 func (s *Scope) Extent(space ID) (shape, maxShape []int) {
-	if s.NullSpace(space) {
-		return []int{0}, []int{0}
-	}
 	var dims, maxDims [MaxRank]C.hsize_t
 	rank := s.call(func() C.int { return C.h5f_H5Sget_simple_extent_dims(C.hid_t(space), &dims[0], &maxDims[0]) })
+	if rank == 0 && s.NullSpace(space) {
+		return []int{0}, []int{0}
+	}
 	maxShape = make([]int, rank)
 	for i, n := range maxDims[:rank] {
 		maxShape[i] = Unlimited

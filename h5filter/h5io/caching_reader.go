@@ -21,20 +21,46 @@ const (
 // A cachingReader is the reader of small regions. It keeps the chunks that it decodes.
 type cachingReader struct{ *plan }
 
+// A glance is what it takes to know that a chunk has not changed.
+type glance struct {
+	size  uint64
+	stamp stamp
+}
+
+func (t *target) glance(s *csrc.Scope, position []int) glance {
+	// Asking for the size has libhdf5 store what another handle wrote to its cache.
+	size := s.StoredSize(t.id, appendOffset(nil, position))
+	return glance{size, t.stamp()}
+}
+
+// planCaching decides whether a direct read is a small one. Most of those touch one
+// chunk, so the plan takes the glance at the first, and spares them a trip into libhdf5.
+func (p *plan) planCaching(s *csrc.Scope) {
+	tiles := p.tiles(p.box)
+	p.caches = p.worthCaching(tiles)
+	if !p.caches || p.frozen() {
+		return
+	}
+	var first grid.Tile
+	tiles.At(0, &first)
+	// A chunk that cannot be looked up is for its reader to report.
+	_ = s.Try(func() { p.firstChunk = p.glance(s, first.Whole.Start) })
+}
+
 // worthCaching reports whether a read leaves out at least half of what its chunks
 // hold, and those all fit in the cache.
-func (r reader) worthCaching(tiles *grid.Tiling) bool {
+func (p *plan) worthCaching(tiles *grid.Tiling) bool {
 	count := tiles.Len()
-	if r.region == nil || count == 0 || count > min(maxCachingChunks, decoded.capacity()/(r.chunkBytes+entryBytes)) {
+	if p.region == nil || count == 0 || count > min(maxCachingChunks, decoded.capacity()/(p.chunkBytes+entryBytes)) {
 		return false
 	}
 	held := 1
-	for d, size := range r.info.Chunk {
-		start := r.box.Start[d] / size * size
-		last := (r.box.Start[d] + r.box.Count[d] - 1) / size * size
-		held *= last - start + min(size, r.info.Shape[d]-last)
+	for d, size := range p.info.Chunk {
+		start := p.box.Start[d] / size * size
+		last := (p.box.Start[d] + p.box.Count[d] - 1) / size * size
+		held *= last - start + min(size, p.info.Shape[d]-last)
 	}
-	return r.box.Len() <= held/2
+	return p.box.Len() <= held/2
 }
 
 // A cacheJob is one chunk that has to be decoded.
@@ -88,17 +114,13 @@ func (r cachingReader) find(tiles *grid.Tiling, i int, position []int) (*cacheEn
 		return entry, nil, nil
 	}
 
-	// Asking for the size has libhdf5 store what another handle wrote to its cache.
-	var size uint64
-	var now stamp
-	err := r.do(func(s *csrc.Scope) {
-		size = s.StoredSize(r.id, appendOffset(nil, position))
-		now = r.stamp()
-	})
-	if err != nil {
-		return nil, nil, r.fail(position, err)
+	now := r.firstChunk
+	if i > 0 && !r.frozen() {
+		if err := r.do(func(s *csrc.Scope) { now = r.glance(s, position) }); err != nil {
+			return nil, nil, r.fail(position, err)
+		}
 	}
-	if kept && size == entry.stored.Size && entry.stamp.still(now) {
+	if kept && now.size == entry.stored.Size && entry.stamp.still(now.stamp) {
 		return entry, nil, nil
 	}
 
@@ -107,7 +129,7 @@ func (r cachingReader) find(tiles *grid.Tiling, i int, position []int) (*cacheEn
 	if _, err := r.fetch(&job.batch, 0); err != nil {
 		return nil, nil, err
 	}
-	job.entry = cacheEntry{key: key, stored: job.stored.List[0], stamp: now}
+	job.entry = cacheEntry{key: key, stored: job.stored.List[0], stamp: now.stamp}
 	if !r.frozen() {
 		job.entry.sum = checksum(job.stored.Bytes(0), job.entry.stored.Mask)
 	}

@@ -39,6 +39,10 @@ type plan struct {
 	size     int // of box in the caller's memory, in bytes
 	meter    meter
 
+	// These are set for a small read: see cachingReader.
+	caches     bool
+	firstChunk glance
+
 	// These are set only for writing.
 	owner    *writes.File
 	chunks   *writes.ChunkWriter // on the direct path
@@ -66,6 +70,9 @@ func newPlan(ctx context.Context, op string, ds h5filter.Handle, goType reflect.
 		}
 		if s.Err() == nil {
 			p.meter.Direct, p.meter.Reason = p.choosePath(s)
+		}
+		if op == opRead && p.meter.Direct {
+			p.planCaching(s)
 		}
 		return nil
 	})

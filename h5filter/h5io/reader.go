@@ -16,7 +16,7 @@ var readJobs = sync.Pool{New: func() any { return new(batch) }}
 func (r reader) read(data []byte) error {
 	dst := window{r.box, data}
 	tiles := r.tiles(r.box)
-	if r.worthCaching(tiles) {
+	if r.caches {
 		return cachingReader(r).read(tiles, dst)
 	}
 
