@@ -4,7 +4,6 @@ package csrc
 import "C"
 
 import (
-	"errors"
 	"runtime/cgo"
 	"unsafe"
 )
@@ -14,7 +13,9 @@ func (s *Scope) AttributeNames(object ID) []string {
 	var names []string
 	handle := cgo.NewHandle(&names)
 	defer handle.Delete()
-	s.call(func() C.int { return C.h5f_attributes(C.hid_t(object), C.uintptr_t(handle)) })
+	s.call(func() C.int {
+		return C.h5f_attributes(C.hid_t(object), C.H5_INDEX_NAME, C.H5_ITER_INC, C.uintptr_t(handle))
+	})
 	return names
 }
 
@@ -63,13 +64,6 @@ func (s *Scope) CreateAttribute(object ID, name string, datatype, space ID) ID {
 	return s.open(func() C.hid_t {
 		return C.h5f_H5Acreate2(C.hid_t(object), text, C.hid_t(datatype), C.hid_t(space), list, C.H5P_DEFAULT)
 	})
-}
-
-// MessageTooLarge reports whether err is libhdf5's refusal of an attribute that
-// does not fit in its object's header.
-func MessageTooLarge(err error) bool {
-	failure, _ := errors.AsType[*LibraryError](err)
-	return failure.Mentions("message is too large")
 }
 
 // DeleteAttribute removes an attribute.

@@ -4,9 +4,6 @@
 
 #include "lib_bind.h"
 
-/* Calls h5fGoAttribute for each attribute of an object, in the given order. */
-H5F_PRIVATE herr_t h5f_attributes_by(hid_t object, H5_index_t index, H5_iter_order_t order, uintptr_t handle);
-
 static inline hid_t h5f_decode_type(const void *encoded, size_t size) {
     return h5f_lib.H5Tdecode2 ? h5f_lib.H5Tdecode2(encoded, size) : h5f_lib.H5Tdecode(encoded);
 }

@@ -1,6 +1,7 @@
 package csrc
 
 // #include "lib_copy.h"
+// #include "lib_names.h"
 import "C"
 
 import "runtime/cgo"
@@ -25,7 +26,7 @@ func (s *Scope) iterateAttributes(object ID, index C.H5_index_t, order C.H5_iter
 	var names []string
 	handle := cgo.NewHandle(&names)
 	defer handle.Delete()
-	s.call(func() C.int { return C.h5f_attributes_by(C.hid_t(object), index, order, C.uintptr_t(handle)) })
+	s.call(func() C.int { return C.h5f_attributes(C.hid_t(object), index, order, C.uintptr_t(handle)) })
 	return names
 }
 

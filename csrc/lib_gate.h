@@ -14,7 +14,9 @@ typedef struct h5f_frame {
     H5E_auto1_t old_style_printer;
     void *printer_data;
     bool old_style, locked;
-    char reasons[1024]; /* libhdf5's latest error stack, innermost first */
+    /* libhdf5's latest error stack, innermost first. It keeps the frame below
+     * 1 KiB, above which glibc tidies its whole heap at each allocation. */
+    char reasons[900];
 } h5f_frame;
 
 #define H5F_REASON_END '\x1e'

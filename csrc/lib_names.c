@@ -25,6 +25,6 @@ static herr_t on_attribute(hid_t object, const char *name, const H5A_info_t *inf
     return 0;
 }
 
-herr_t h5f_attributes(hid_t object, uintptr_t handle) {
-    return h5f_H5Aiterate2(object, H5_INDEX_NAME, H5_ITER_INC, NULL, on_attribute, &handle);
+herr_t h5f_attributes(hid_t object, H5_index_t index, H5_iter_order_t order, uintptr_t handle) {
+    return h5f_H5Aiterate2(object, index, order, NULL, on_attribute, &handle);
 }

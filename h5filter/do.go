@@ -1,9 +1,8 @@
 package h5filter
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
-	"strconv"
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/internal/registry"
@@ -37,20 +36,14 @@ func Do(fn func() error) error {
 	})
 }
 
-var notRegistered = regexp.MustCompile(`(?s)required filter (?:'(.*)' |(\d+) )?.*is not registered`)
-
 // explain adds what libhdf5's own words leave out.
 func explain(reason *csrc.LibraryError) error {
-	for _, text := range reason.Stack {
-		if m := notRegistered.FindStringSubmatch(text); m != nil {
-			id := registry.GuessID(m[1])
-			if n, err := strconv.ParseUint(m[2], 10, 16); err == nil {
-				id = uint16(n)
-			}
-			return failure("find filter", ID(id), registry.Name(id, m[1]), registry.Missing(id))
-		}
+	id, name, missing := csrc.MissingFilter(reason)
+	if missing {
+		id = cmp.Or(id, registry.GuessID(name))
+		return failure("find filter", ID(id), registry.Name(id, name), registry.Missing(id))
 	}
-	if reason.Mentions("not suitable for filters") {
+	if csrc.CauseOf(reason) == csrc.VariableType {
 		return fmt.Errorf("%w: this libhdf5 takes only optional filters on a variable-length datatype: %w", ErrUnsupported, reason)
 	}
 	return reason

@@ -195,7 +195,7 @@ func (v storedValue) checkSize(s *csrc.Scope, object csrc.ID, name string) error
 	if err == nil {
 		s.DeleteAttribute(object, spare)
 	}
-	if csrc.MessageTooLarge(err) {
+	if csrc.CauseOf(err) == csrc.HeaderFull {
 		return fmt.Errorf("%w: it takes about %d bytes, and in this file's format an attribute must be smaller than 64 KiB; "+
 			"store it as a dataset", h5filter.ErrTooLarge, size)
 	}

@@ -39,8 +39,8 @@ func Region(start, count []int) Option {
 }
 
 // Workers sets how many goroutines run filters, the caller's included. The
-// default, and the meaning of n < 1, is GOMAXPROCS. The file's bytes do not
-// depend on it.
+// default, and the meaning of n < 1, is GOMAXPROCS. The bytes that [Write] and an
+// [Appender] leave in a file do not depend on it.
 func Workers(n int) Option { return func(o *options) { o.engine.Workers = n } }
 
 // MaxInFlight caps the bytes that the workers and their chunks hold at one time.

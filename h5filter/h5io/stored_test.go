@@ -142,3 +142,26 @@ func TestDecodeChunkOfStrings(t *testing.T) {
 	OK(t, err)
 	Equal(t, got, []string{"ab", "c"})
 }
+
+// Reading leaves the fill values of unwritten chunks in libhdf5's cache.
+func TestChunksAreNotMisledByAnEarlierRead(t *testing.T) {
+	for _, latest := range []bool{false, true} {
+		for _, limit := range [][]int{nil, {h5io.Unlimited, 2}, {600, h5io.Unlimited}} {
+			file, _ := File(t, latest)
+			ds := createIn[byte](t, file, h5io.Layout{Shape: []int{600, 2}, MaxShape: limit, Chunk: []int{1, 2}, Fill: 7})
+			var written []int
+			for row := 1; row < 600; row += 2 {
+				OK(t, h5io.Write(t.Context(), ds, []byte{1, 2}, h5io.Region([]int{row, 0}, []int{1, 2})))
+				written = append(written, row)
+			}
+			OK(t, h5io.Read(t.Context(), ds, make([]byte, 1200)))
+			var rows []int
+			for chunk, err := range h5io.Chunks(t.Context(), ds) {
+				OK(t, err)
+				rows = append(rows, chunk.Start[0])
+			}
+			Equal(t, rows, written)
+			OK(t, ds.Close())
+		}
+	}
+}

@@ -27,6 +27,7 @@ type Index struct {
 	id                     csrc.ID
 	shape, maxShape, chunk []int
 	count                  int
+	bare                   bool // the dataset has no filters
 
 	// order has the dimensions from the slowest to the fastest, as the file's index does.
 	order []int
@@ -40,6 +41,7 @@ type Index struct {
 func NewIndex(s *csrc.Scope, ds csrc.ID, d *Dataset) *Index {
 	x := &Index{id: ds, shape: d.Shape, maxShape: d.MaxShape, chunk: d.Chunk, listable: true, listsAll: s.ListsChunks()}
 	x.count = s.CountChunks(ds)
+	x.bare = len(d.Filters) == 0
 
 	slowest := 0
 	unlimited := slices.Index(d.MaxShape, csrc.Unlimited)
@@ -68,16 +70,14 @@ func (x *Index) All(ctx context.Context) iter.Seq2[[]int, error] {
 	return func(yield func([]int, error) bool) {
 		c := cursor{Index: x, from: x.origin()}
 		for c.passed < x.count {
-			at, err := c.step(ctx)
+			run, err := c.nextRun(ctx)
+			for _, at := range run {
+				if !yield(at, nil) {
+					return
+				}
+			}
 			if err != nil {
 				yield(nil, err)
-				return
-			}
-			if at == nil {
-				continue
-			}
-			c.from = x.advance(slices.Clone(at))
-			if !yield(at, nil) {
 				return
 			}
 		}
@@ -128,16 +128,50 @@ type cursor struct {
 	from   []int // and lies at or after this position, which is nil past the last
 }
 
+// nextRun passes some chunks of the index, and returns the positions to yield.
+//
+// Without filters, a lookup also finds an unwritten chunk whose fill values a read
+// has left in libhdf5's cache. Then the run does not end where the index says, and
+// is taken again from the index alone.
+func (c *cursor) nextRun(ctx context.Context) ([][]int, error) {
+	start := *c
+	start.from = slices.Clone(c.from)
+	run, err := c.takeRun(ctx, c.lookupsFor)
+	if err != nil || !c.bare || !c.listable || len(run) == 0 {
+		return run, err
+	}
+	last, err := c.listed(c.passed - 1)
+	if err != nil || slices.Equal(last, run[len(run)-1]) {
+		return run, err
+	}
+	*c = start
+	return c.takeRun(ctx, func(int) int { return 0 })
+}
+
+func (c *cursor) takeRun(ctx context.Context, lookupsFor func(i int) int) (run [][]int, err error) {
+	end := min(c.passed+stepsPerLookup, c.count)
+	for c.passed < end {
+		at, err := c.step(ctx, lookupsFor(c.passed))
+		if err != nil {
+			return run, err
+		}
+		if at != nil {
+			c.from = c.advance(slices.Clone(at))
+			run = append(run, at)
+		}
+	}
+	return run, nil
+}
+
 // step passes one chunk of the index, and returns its position, or nil if it is
-// not to be yielded. It tries positions for about as long as asking the index
-// would take, and then asks.
-func (c *cursor) step(ctx context.Context) ([]int, error) {
+// not to be yielded. It tries that many positions, and then asks the index.
+func (c *cursor) step(ctx context.Context, lookups int) ([]int, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	i := c.passed
 	c.passed++
-	for tries := c.lookupsFor(i); tries > 0 && c.from != nil; tries-- {
+	for tries := lookups; tries > 0 && c.from != nil; tries-- {
 		stored, err := c.has(c.from)
 		if stored || err != nil {
 			// A position that cannot be looked up is for the chunk's reader to report.
@@ -166,7 +200,8 @@ func (c *cursor) step(ctx context.Context) ([]int, error) {
 	return nil, codec.Corruptf("the index has %d chunks, and only %d can be found", c.count, i)
 }
 
-// lookupsFor returns how many positions to try in search of chunk i.
+// lookupsFor returns how many positions to try in search of chunk i: for about as
+// long as asking the index would take.
 func (x *Index) lookupsFor(i int) int {
 	switch {
 	case !x.listable:
@@ -204,9 +239,24 @@ func (x *Index) advance(at []int) []int {
 func (x *Index) has(at []int) (stored bool, err error) {
 	err = csrc.Do(func(s *csrc.Scope) error {
 		stored = s.HasChunk(x.id, at)
+		if stored && x.bare && !x.listable {
+			stored = x.readable(s, at)
+		}
 		return nil
 	})
 	return stored, err
+}
+
+// readable tells a stored chunk without filters from fill values in libhdf5's cache,
+// by reading it. That is safe in an extensible array, which records no sizes.
+func (x *Index) readable(s *csrc.Scope, at []int) bool {
+	offset := make([]uint64, len(at))
+	for dim, n := range at {
+		offset[dim] = uint64(n)
+	}
+	chunks := csrc.Chunks{List: make([]csrc.Chunk, 1)}
+	err := s.Try(func() { s.ReadChunks(x.id, offset, &chunks, 0, codec.Limit()) })
+	return csrc.CauseOf(err) != csrc.UnwrittenChunk
 }
 
 // listed returns the position that the file's index has for chunk i, or nil if

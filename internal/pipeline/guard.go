@@ -33,7 +33,7 @@ func Guard(f codec.Func, out codec.Output, src []byte, params []uint32) (result 
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("%w", err)
-	case len(result) == 0:
+	case len(result) == 0 && expected == 0: // where a length is expected, it is the wrong one
 		return nil, errEmpty
 	case len(result) > out.Limit():
 		return nil, codec.TooLarge(uint64(len(result)), out.Limit())
