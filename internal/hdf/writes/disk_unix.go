@@ -30,8 +30,8 @@ func (d Disk) room(size int64) (free int64, cause error) {
 		// Root may get more than Bavail, but never all of Bfree.
 		free, cause = int64(disk.Bavail*uint64(disk.Bsize)), unix.ENOSPC
 	}
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_FSIZE, &limit) != nil || limit.Cur >= math.MaxInt64 {
+	var limit syscall.Rlimit // package unix would allocate it, on arm64
+	if syscall.Getrlimit(syscall.RLIMIT_FSIZE, &limit) != nil || limit.Cur >= math.MaxInt64 {
 		return free, cause
 	}
 	if belowLimit := int64(limit.Cur) - size; belowLimit < free {

@@ -21,8 +21,8 @@ type Disk struct {
 	// descriptor only tells files apart. It belongs to libhdf5's C runtime, which
 	// may not be ours, so no call can take it.
 	descriptor int
-	// dir is the absolute path of the directory that holds the file, or "" if that is not known.
-	dir string
+	// dir is the absolute path of the directory that holds the file, or nil if that is not known.
+	dir *uint16
 }
 
 // DiskOf returns the Disk of an open file.
@@ -30,32 +30,33 @@ func DiskOf(s *csrc.Scope, file csrc.ID) Disk {
 	return Disk{descriptor: s.Descriptor(file), dir: directoryOf(s.FileName(file))}
 }
 
-// directoryOf returns the absolute path of the directory that holds a file, or "".
-func directoryOf(path string) string {
+// directoryOf returns the absolute path of the directory that holds a file, as Windows
+// takes it, or nil.
+func directoryOf(path string) *uint16 {
 	path, err := filepath.Abs(path)
 	if err != nil {
-		return ""
+		return nil
 	}
 	// A link may lead to another disk.
 	target, err := filepath.EvalSymlinks(path)
 	if err == nil {
 		path = target
 	}
-	return filepath.Dir(path)
+	// The name of a network share must end in a backslash.
+	dir, err := windows.UTF16PtrFromString(strings.TrimSuffix(filepath.Dir(path), `\`) + `\`)
+	if err != nil {
+		return nil
+	}
+	return dir
 }
 
 // room returns how far a file can grow, and the error that would stop it.
 func (d Disk) room(_ int64) (free int64, cause error) {
-	if d.dir == "" {
-		return math.MaxInt64, nil
-	}
-	// The name of a network share must end in a backslash.
-	dir, err := windows.UTF16PtrFromString(strings.TrimSuffix(d.dir, `\`) + `\`)
-	if err != nil {
+	if d.dir == nil {
 		return math.MaxInt64, nil
 	}
 	var withinQuota uint64
-	if err := windows.GetDiskFreeSpaceEx(dir, &withinQuota, nil, nil); err != nil {
+	if err := windows.GetDiskFreeSpaceEx(d.dir, &withinQuota, nil, nil); err != nil {
 		return math.MaxInt64, nil
 	}
 	return int64(min(withinQuota, math.MaxInt64)), syscall.ENOSPC
