@@ -29,7 +29,7 @@ func systemError(text string) (what string, errno syscall.Errno) {
 		return "", 0
 	}
 	number, _ := strconv.Atoi(match[2])
-	return match[1], syscall.Errno(number)
+	return match[1], errnoOf(number, text)
 }
 
 // gist returns the message that says most, and the system's error behind it.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/h5filter/h5go/h5filter"
 	. "github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 const (
@@ -99,7 +100,7 @@ func TestLs(t *testing.T) {
 func TestLsOfSeveralFiles(t *testing.T) {
 	path := build(t, false, func(t *testing.T, file ID) { ramp(t, file, "d", Spec{Shape: []int{10}}) })
 	out, errs := call(t, exitBadData, "ls", path, "absent", path)
-	if strings.Count(out, path+":\nDATASET") != 2 || !strings.Contains(errs, "absent: no such file") {
+	if strings.Count(out, path+":\nDATASET") != 2 || !strings.Contains(errs, "absent: "+testenv.WhyAbsent("absent")) {
 		t.Errorf("got %s%s", out, errs)
 	}
 	files := callJSON[struct{ Files []fileListing }](t, exitBadData, "ls", "absent", path).Files

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/h5filter/h5go/h5filter"
@@ -88,12 +87,6 @@ func ramp(t *testing.T, file ID, name string, s Spec) ID {
 	return ds
 }
 
-func fifo(t *testing.T) string {
-	path := filepath.Join(t.TempDir(), "fifo")
-	OK(t, syscall.Mkfifo(path, 0o600))
-	return path
-}
-
 func TestUsage(t *testing.T) {
 	for _, args := range [][]string{{}, {"list"}, {"ls"}, {"repack", "a", "b"}, {"repack", "a", "b", "nothing"}, {"tune", "a", "b", "zstd,level=x"},
 		{"repack", "a", "b", "lz4", "--chunk", "0x1"}, {"repack", "a", "b", "lz4", "--keep-bits", "a=many"},
@@ -110,7 +103,7 @@ func TestUsage(t *testing.T) {
 		contains(t, all, cmd.summary)
 	}
 	_, errs := call(t, exitBadData, "ls", "--json", "--", "--help")
-	contains(t, errs, "--help: no such file")
+	contains(t, errs, "--help: "+testenv.WhyAbsent("--help"))
 }
 
 func TestVersion(t *testing.T) {
@@ -128,7 +121,7 @@ func TestFilesThatCannotBeOpened(t *testing.T) {
 		return path
 	}
 	for path, why := range map[string]string{
-		good + "\n": "no such file", t.TempDir(): "directory", fifo(t): "pipe", write(nil): "not an HDF5 file",
+		good + "\n": testenv.WhyAbsent(good + "\n"), t.TempDir(): "directory", fifo(t): "pipe", write(nil): "not an HDF5 file",
 		write(Noise(5000, 1)): "not an HDF5 file", write(data[:len(data)/2]): "truncated",
 	} {
 		for _, args := range [][]string{{"ls", path}, {"verify", path}, {"tune", path, "d"}, {"repack", path, good + "2", "lz4"}} {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/h5filter/h5go/h5filter/internal/source"
 	"github.com/h5filter/h5go/h5filter/internal/verify"
 	. "github.com/h5filter/h5go/internal/test/h5test"
+	"github.com/h5filter/h5go/internal/test/testenv"
 )
 
 // repacked repacks a file, and returns the copy's path and its datasets by name.
@@ -162,7 +164,12 @@ func TestRepackGuardsItsOutput(t *testing.T) {
 	OK(t, err)
 	out, alias := filepath.Join(dir, "out.h5"), filepath.Join(dir, "alias.h5")
 	OK(t, os.WriteFile(out, []byte("precious"), 0o600))
-	OK(t, os.Symlink(in, alias))
+	link := os.Symlink
+	if runtime.GOOS == "windows" {
+		link = os.Link // a symbolic link needs a privilege there
+	}
+	OK(t, link(in, alias))
+	nowhere := filepath.Join(dir, "absent", "out.h5")
 	for _, c := range []struct {
 		code exitCode
 		want string
@@ -172,7 +179,7 @@ func TestRepackGuardsItsOutput(t *testing.T) {
 		{exitUsage, "is the input file", []string{in, "--force"}},
 		{exitUsage, "is the input file", []string{alias, "--force"}},
 		{exitUnable, "not a regular file", []string{dir, "--force"}},
-		{exitUnable, "no such file", []string{filepath.Join(dir, "absent", "out.h5")}},
+		{exitUnable, testenv.WhyAbsent(filepath.Dir(nowhere)), []string{nowhere}},
 	} {
 		_, errs := call(t, c.code, append(append([]string{"repack", in}, c.args...), "lz4")...)
 		contains(t, errs, c.want, c.args[0])

@@ -36,6 +36,7 @@ func createOutput(path string, src *source.File, entries []hdf.Entry) (*output, 
 	}
 	out := &output{path: path}
 	err = source.Do(func(s *csrc.Scope) {
+		s.Fail(writes.CheckName(path))
 		id := writes.OpenPrivately(s, func() csrc.ID { return s.CreateFileLike(path, src.ID(), superblock) })
 		if objects > superblock {
 			s.SetFileFormat(id, objects)

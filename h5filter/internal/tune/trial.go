@@ -85,18 +85,18 @@ func (b *bench) roundTrip(ctx context.Context, pipe *pipeline.Pipeline, lossy bo
 		if err := ctx.Err(); err != nil {
 			return p, err
 		}
-		start := time.Now()
+		start := clock()
 		encoded, err := b.encoder.Encode(pipe, chunk, 0)
 		if err != nil {
 			return p, err
 		}
-		middle := time.Now()
+		middle := clock()
 		decoded, err := b.decoder.Decode(pipe, encoded.Data, encoded.Mask, 0, nil)
 		if err != nil {
 			return p, err
 		}
-		p.decoding += time.Since(middle)
-		p.encoding += middle.Sub(start)
+		p.decoding += clock() - middle
+		p.encoding += middle - start
 		p.stored += len(encoded.Data)
 		if !lossy && !bytes.Equal(decoded, chunk) {
 			return p, errors.New("the round trip changed the data")
