@@ -67,7 +67,7 @@ test-mpi:
 
 # The NEON kernels under qemu, and the generic Go that other processors get.
 test-kernels:
-	@.ci/setup base qemu
+	@.ci/setup base tools peer expert qemu
 	CGO_ENABLED=0 GOARCH=arm64 go test -short -exec qemu-aarch64 ./internal/compress/shuffle
 	go test -short -tags purego $$(go list -f '{{if .SFiles}}{{.ImportPath}}{{end}}' ./...)
 
