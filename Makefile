@@ -6,7 +6,7 @@ CONDA := $(H5FILTER_CACHE)/conda
 export PATH := $(CONDA)/go/bin:$(PATH)
 export CGO_ENABLED := 1
 ifeq ($(origin CC),default)
-# go test $(HOOKS) -asan must know the compiler by its name.
+# go test -asan must know the compiler by its name.
 CC := gcc
 endif
 export CC
@@ -128,7 +128,7 @@ fuzz:
 
 # Against the C filters and the expert's script. It rewrites the figures under docs.
 bench:
-	@.ci/setup base peer expert
+	@.ci/setup base tools peer expert
 	go run ./internal/test/bench -docs docs $(BENCHFLAGS)
 
 # The shim against a C filter, and the engine against the library.

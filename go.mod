@@ -3,6 +3,8 @@ module github.com/h5filter/h5go
 go 1.26.0
 
 require (
+	github.com/DataDog/zstd v1.5.7
+	github.com/anchore/go-lzo v0.1.1
 	github.com/dsnet/compress v0.0.1
 	github.com/klauspost/compress v1.21.0
 	github.com/mattn/go-pointer v0.0.1
@@ -14,8 +16,6 @@ require (
 )
 
 require (
-	github.com/DataDog/zstd v1.5.7 // indirect
-	github.com/anchore/go-lzo v0.1.1 // indirect
 	github.com/mitchellh/colorstring v0.0.0-20190213212951-d06e56a500db // indirect
 	github.com/rivo/uniseg v0.4.7 // indirect
 )

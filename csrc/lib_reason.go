@@ -128,7 +128,7 @@ func CauseOf(err error) Cause {
 }
 
 func (e *LibraryError) cause() Cause {
-	absent := func(text string) bool { return !e.Mentions(text) }
+	absent := func(text string) bool { return !e.mentions(text) }
 	for _, symptom := range symptoms {
 		if !slices.ContainsFunc(symptom.texts, absent) {
 			return symptom.cause
@@ -173,9 +173,8 @@ func MissingFilter(err error) (id uint16, name string, missing bool) {
 	return 0, "", false
 }
 
-// Mentions reports whether any message holds text. e may be nil. Outside this
-// file, use CauseOf.
-func (e *LibraryError) Mentions(text string) bool {
+// mentions reports whether any message holds text. e may be nil.
+func (e *LibraryError) mentions(text string) bool {
 	return e != nil && slices.ContainsFunc(e.Stack, func(message string) bool { return strings.Contains(message, text) })
 }
 

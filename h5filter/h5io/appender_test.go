@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path/filepath"
+	"runtime"
 	"testing"
 	"time"
 
@@ -146,6 +147,10 @@ func TestKillAfterFlush(t *testing.T) {
 		t.Log(lines.Text())
 	}
 	OK(t, child.Process.Kill())
-	Fails(t, child.Wait(), nil, "killed")
+	death := "killed"
+	if runtime.GOOS == "windows" {
+		death = "exit status 1"
+	}
+	Fails(t, child.Wait(), nil, death)
 	holds(t, reopen(t, path), data)
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"testing"
 	"time"
@@ -64,7 +65,11 @@ func TestCreateSparesAFileThatIsBeingWritten(t *testing.T) {
 		return
 	}
 	Library(t)
-	for name, words := range map[string]string{"plain": "already open", "live": "SWMR"} {
+	refusals := map[string]string{"plain": "already open", "live": "SWMR"}
+	if runtime.GOOS == "windows" {
+		refusals["live"] = "already open" // the system knows that, without a lock
+	}
+	for name, words := range refusals {
 		path := filepath.Join(t.TempDir(), name)
 		stop := startChild(t, path)
 		before, err := os.ReadFile(path)

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -34,7 +35,11 @@ func TestOpenErrors(t *testing.T) {
 	_, err = h5io.Create(filepath.Join(path+"x", "f.h5"))
 	Fails(t, err, fs.ErrNotExist)
 	_, err = h5io.Open(filepath.Dir(path))
-	Fails(t, err, nil, "directory")
+	if runtime.GOOS == "windows" {
+		Fails(t, err, fs.ErrPermission) // C's open says no more there
+	} else {
+		Fails(t, err, nil, "directory")
+	}
 	_, err = h5io.Create(path + "\x00.h5")
 	Fails(t, err, nil, "NUL")
 }

@@ -76,8 +76,9 @@ func TestFilesLinkNoLibrary(t *testing.T) {
 	s := newStage(t)
 	files, err := filepath.Glob(filepath.Join(plugins(t), "*"))
 	h5test.OK(t, err)
-	if len(files) != 12 {
-		t.Fatalf("want ten stubs, a loader and a core: %q", files)
+	const stubs = 13 + 1 + 3 // of all, delta and trial
+	if len(files) != stubs+2 {
+		t.Fatalf("want %d stubs, a loader and a core: %q", stubs, files)
 	}
 	for _, path := range files {
 		file, err := elf.Open(path)
