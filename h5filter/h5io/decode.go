@@ -16,7 +16,7 @@ const (
 )
 
 // stepBytes is how much is converted at a time, so that it stays in the processor's cache.
-const stepBytes = 32 << 10
+const stepBytes = 128 << 10
 
 // A window is the caller's memory for a box of the dataset, in row-major order.
 type window struct {

@@ -110,7 +110,11 @@ func (e encoder) encode(w *engine.Worker, job *writeJob, i int) error {
 		job.skipped = e.fail(tile.Whole.Start, encoded.Skipped)
 	}
 	start := len(job.encoded.Data)
-	job.encoded.Data = append(job.encoded.Data, encoded.Data...)
+	if job.count == 1 {
+		job.encoded.Data = w.Runner.Append(job.encoded.Data, encoded.Data)
+	} else {
+		job.encoded.Data = append(job.encoded.Data, encoded.Data...)
+	}
 	job.encoded.List[i] = csrc.Chunk{Start: uint64(start), Size: uint64(len(encoded.Data)), Mask: encoded.Mask}
 	return nil
 }

@@ -48,6 +48,19 @@ func (b *Buffer) run(f Func, src []byte, params []uint32, dest []byte) ([]byte, 
 	return result, err
 }
 
+// Trade gives up the memory that a result starts, and takes spare in its place.
+// It reports false, and keeps its memory, if the result lies elsewhere.
+func (b *Buffer) Trade(result, spare []byte) (owned []byte, ok bool) {
+	for i := range b.mem {
+		block := b.mem[i].data
+		if cap(block) > 0 && &block[:1][0] == &result[0] {
+			b.mem[i].data = spare
+			return block[:len(result)], true
+		}
+	}
+	return nil, false
+}
+
 // Get implements Output.
 func (b *Buffer) Get(n int) ([]byte, error) {
 	if n < 0 || n > b.limit && !b.encoding {

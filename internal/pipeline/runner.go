@@ -85,6 +85,20 @@ func (r *Runner) Encode(p *Pipeline, data []byte, first int) (Encoded, error) {
 	return chunk, nil
 }
 
+// Append is append(dst, result...) for the result of the last call. If dst is empty
+// it may trade dst's memory for the result's, which spares copying a large chunk.
+func (r *Runner) Append(dst, result []byte) []byte {
+	if len(dst) > 0 {
+		return append(dst, result...)
+	}
+	for i := range r.buffers {
+		if owned, ok := r.buffers[i].Trade(result, dst); ok {
+			return owned
+		}
+	}
+	return append(dst, result...)
+}
+
 // Decode undoes the filters that the mask leaves, from the last down to number
 // first, which is 0, or 1 where Shuffles. The result has the chunk's length. If
 // dest is not nil, it has that length too, and the result may be dest itself.
