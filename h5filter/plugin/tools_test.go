@@ -76,7 +76,7 @@ func TestFilesLinkNoLibrary(t *testing.T) {
 	s := newStage(t)
 	files, err := filepath.Glob(filepath.Join(plugins(t), "*"))
 	h5test.OK(t, err)
-	const stubs = 13 + 1 + 3 // of all, delta and trial
+	const stubs = 13 + 3 + 4 // of all, the three examples and trial
 	if len(files) != stubs+2 {
 		t.Fatalf("want %d stubs, a loader and a core: %q", stubs, files)
 	}
