@@ -43,7 +43,22 @@ func lz4Tuning(n, acceleration int) tuning {
 // length, or 0 if it does not fit. It may overwrite the rest of dst. An
 // acceleration above 1 gives up size for speed.
 func CompressLZ4(dst, src []byte, acceleration int) int {
-	s := newSearch(src, formatLZ4, lz4Window, lz4Tuning(len(src), acceleration))
+	return compressLZ4(dst, src, lz4Tuning(len(src), acceleration))
+}
+
+// CompressLZ4Thoroughly is CompressLZ4 without acceleration, with a larger table and
+// a search that thins out less.
+func CompressLZ4Thoroughly(dst, src []byte) int {
+	t := tuning{hashBytes: 5, tableBits: 14, step: groupSize, patience: 6, maxSkip: 64}
+	if len(src) < lz4Window {
+		// A short block has few matches to choose from, and short stretches of noise.
+		t.hashBytes, t.patience, t.maxSkip = lz4MinMatch, 7, 24
+	}
+	return compressLZ4(dst, src, t)
+}
+
+func compressLZ4(dst, src []byte, t tuning) int {
+	s := newSearch(src, formatLZ4, lz4Window, t)
 	defer s.release()
 	d := 0
 	for {
