@@ -81,11 +81,15 @@ func (w *writer) submit(sp *span, held int, finish jobFunc) error {
 	tiles, length := &sp.tiles, w.batchLen()
 	const workersBuffers = 2
 	cost := length*(w.chunkBytes+held) + workersBuffers*w.chunkBytes
+	for w.pool.Ready() {
+		if err := finish(w.pool.Next()); err != nil {
+			return err
+		}
+	}
 	for first := 0; first < tiles.Len(); first += length {
-		for w.pool.Ready() || !w.pool.HasRoom(cost) {
-			if err := finish(w.pool.Next()); err != nil {
-				return err
-			}
+		// Storing only what makes room keeps the workers fed while the disk is the slower part.
+		if err := w.pool.MakeRoom(cost, finish); err != nil {
+			return err
 		}
 		job := writeJobs.Get().(*writeJob)
 		job.span = sp
