@@ -11,8 +11,9 @@ static herr_t write_chunk(hid_t ds, uint32_t mask, const hsize_t *offset, size_t
 import "C"
 
 import (
-	"slices"
 	"unsafe"
+
+	"github.com/h5filter/h5go/csrc/pages"
 )
 
 // Chunk says where a chunk's stored bytes lie in Chunks.Data.
@@ -67,7 +68,7 @@ func (s *Scope) ReadChunks(ds ID, offsets []uint64, c *Chunks, first, limit int)
 			if size > uint64(limit) {
 				return first
 			}
-			c.Data = slices.Grow(c.Data, int(size+size/8))
+			c.Data = pages.Grow(c.Data, int(size+size/8))
 		}
 	}
 	return first

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/h5filter/h5go/csrc"
+	"github.com/h5filter/h5go/csrc/pages"
 	"github.com/h5filter/h5go/internal/engine"
 	"github.com/h5filter/h5go/internal/grid"
 	"github.com/h5filter/h5go/internal/hdf"
@@ -116,7 +117,7 @@ func (r blockReader) fetchJob(tiles tiler, first, length int) *blockJob {
 	job := blockJobs.Get().(*blockJob)
 	job.reset(tiles, first, length, nil)
 	size := job.count * r.blockBytes()
-	job.data = slices.Grow(job.data[:0], size)[:size]
+	job.data = pages.Resize(job.data, size)
 	job.errs = slices.Grow(job.errs[:0], job.count)[:job.count]
 	clear(job.errs)
 	for next := 0; next < job.count; {
@@ -164,7 +165,7 @@ func (r blockReader) readViaLibrary(tiles tiler) error {
 	for i := range tiles.Len() {
 		tiles.At(i, &tile)
 		size := tile.Part.Len() * r.elements.size
-		data = slices.Grow(data[:0], size)[:size]
+		data = pages.Resize(data, size)
 		block := window{tile.Part, data}
 		failure := library.readPiece(tile.Part, block)
 		if failure == nil {

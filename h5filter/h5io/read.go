@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/h5filter/h5go/csrc/pages"
 	"github.com/h5filter/h5go/h5filter"
 	"github.com/h5filter/h5go/internal/hdf/gotype"
 )
@@ -37,7 +38,7 @@ func ReadBytes(ctx context.Context, ds h5filter.Handle, opts ...Option) ([]byte,
 		return nil, p.fail(nil, fmt.Errorf("%w: %d bytes, and ReadBytes allocates at most %d; use a Region, Read or Blocks",
 			h5filter.ErrTooLarge, p.size, maxReadBytes))
 	}
-	dst := make([]byte, p.size)
+	dst := pages.Make(p.size)
 	if err := read(p, dst); err != nil {
 		return nil, err
 	}

@@ -1,5 +1,7 @@
 package codec
 
+import "github.com/h5filter/h5go/csrc/pages"
+
 // Buffer is an Output on the Go heap that reuses its memory from call to call.
 // A result stays valid until the Buffer's next call.
 type Buffer struct {
@@ -76,7 +78,7 @@ func (b *Buffer) Get(n int) ([]byte, error) {
 		block = &b.mem[1]
 	}
 	if block.used || n > cap(block.data) {
-		block.data = make([]byte, n)
+		block.data = pages.Make(n)
 	}
 	block.used = true
 	return block.data[:n:n], nil

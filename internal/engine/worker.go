@@ -1,10 +1,10 @@
 package engine
 
 import (
-	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/h5filter/h5go/csrc/pages"
 	"github.com/h5filter/h5go/internal/pipeline"
 )
 
@@ -22,7 +22,7 @@ var idleWorkers = sync.Pool{New: func() any { return new(Worker) }}
 // Scratch returns size bytes of undefined content from buffer 0 or 1. They last
 // until the next call for that buffer.
 func (w *Worker) Scratch(buffer, size int) []byte {
-	w.scratch[buffer] = slices.Grow(w.scratch[buffer][:0], size)
+	w.scratch[buffer] = pages.Resize(w.scratch[buffer], size)
 	return w.scratch[buffer][:size:size]
 }
 

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/h5filter/h5go/csrc/pages"
 	"github.com/h5filter/h5go/h5filter/internal/source"
 	"github.com/h5filter/h5go/internal/engine"
 	"github.com/h5filter/h5go/internal/grid"
@@ -101,7 +102,7 @@ func (r *repacker) allStored(t *task) (bool, error) {
 func (r *repacker) runPass(t *task, p pass, share float64) error {
 	size := p.box.Len() * t.src.Type.Size
 	if cap(r.pass) < size {
-		r.pass = make([]byte, size)
+		r.pass = pages.Make(size)
 	}
 	held := heldBox{task: t, box: p.box, data: r.pass[:size]}
 	old, fresh := p.old, held.touchedBy(p.old)

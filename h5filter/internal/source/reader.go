@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/h5filter/h5go/csrc"
+	"github.com/h5filter/h5go/csrc/pages"
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/grid"
 	"github.com/h5filter/h5go/internal/hdf"
@@ -158,7 +159,7 @@ func (r *Reader) Fetch(b *Batch, at []int) {
 	tile := Fetched{At: at, start: len(b.data)}
 	tile.Err = r.checkFit(at)
 	if tile.Err == nil && !r.Type.Variable {
-		b.data = slices.Grow(b.data, r.TileBytes)[:tile.start+r.TileBytes]
+		b.data = pages.Grow(b.data, r.TileBytes)[:tile.start+r.TileBytes]
 		tile.Err = r.readElements(at, b.data[tile.start:])
 	}
 	tile.end = len(b.data)
