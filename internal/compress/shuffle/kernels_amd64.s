@@ -5,95 +5,109 @@
 #include "textflag.h"
 
 // func scatterBytes(planes *byte, stride int, elems *byte, size int, n int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·scatterBytes(SB), NOSPLIT, $32-40
-	MOVQ planes+0(FP), AX
-	MOVQ stride+8(FP), CX
-	MOVQ elems+16(FP), DX
-	MOVQ size+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ BX, $0x02
-	JEQ  planes2
-	CMPQ BX, $0x04
-	JEQ  planes4
-	CMPQ BX, $0x08
-	JEQ  planes8
-	CMPQ SI, $0x20
-	JLT  planes16_short
-	XORQ DI, DI
-	SUBQ $0x20, SI
+	MOVQ    planes+0(FP), AX
+	MOVQ    stride+8(FP), CX
+	MOVQ    elems+16(FP), DX
+	MOVQ    size+24(FP), BX
+	MOVQ    n+32(FP), SI
+	MOVQ    SI, DI
+	IMULQ   BX, DI
+	XORQ    R9, R9
+	MOVQ    $0x00000800, R8
+	CMPQ    DI, R8
+	CMOVQGT R8, R9
+	CMPQ    BX, $0x02
+	JEQ     planes2
+	CMPQ    BX, $0x04
+	JEQ     planes4
+	CMPQ    BX, $0x08
+	JEQ     planes8
+	CMPQ    SI, $0x20
+	JLT     planes16_short
+	XORQ    DI, DI
+	SUBQ    $0x20, SI
 
 planes16_lanes2:
 	CMPQ        DI, SI
 	CMOVQGT     SI, DI
 	LEAQ        (AX)(DI*1), R8
-	MOVQ        DI, R9
-	IMULQ       BX, R9
-	ADDQ        DX, R9
-	VMOVDQU     (R9), X0
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X1
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X2
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X3
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X4
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X5
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X6
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X7
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X8
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X9
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X10
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X11
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X12
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X13
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X14
-	ADDQ        BX, R9
-	VMOVDQU     (R9), X15
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y0, Y0
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y1, Y1
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y2, Y2
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y3, Y3
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y4, Y4
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y5, Y5
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y6, Y6
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y7, Y7
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y8, Y8
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y9, Y9
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y10, Y10
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y11, Y11
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y12, Y12
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y13, Y13
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y14, Y14
-	ADDQ        BX, R9
-	VINSERTI128 $0x01, (R9), Y15, Y15
-	ADDQ        BX, R9
+	MOVQ        DI, R10
+	IMULQ       BX, R10
+	ADDQ        DX, R10
+	PREFETCHT0  (R10)(R9*1)
+	PREFETCHT0  64(R10)(R9*1)
+	PREFETCHT0  128(R10)(R9*1)
+	PREFETCHT0  192(R10)(R9*1)
+	PREFETCHT0  256(R10)(R9*1)
+	PREFETCHT0  320(R10)(R9*1)
+	PREFETCHT0  384(R10)(R9*1)
+	PREFETCHT0  448(R10)(R9*1)
+	VMOVDQU     (R10), X0
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X1
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X2
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X3
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X4
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X5
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X6
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X7
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X8
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X9
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X10
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X11
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X12
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X13
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X14
+	ADDQ        BX, R10
+	VMOVDQU     (R10), X15
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y0, Y0
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y1, Y1
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y2, Y2
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y3, Y3
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y4, Y4
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y5, Y5
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y6, Y6
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y7, Y7
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y8, Y8
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y9, Y9
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y10, Y10
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y11, Y11
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y12, Y12
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y13, Y13
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y14, Y14
+	ADDQ        BX, R10
+	VINSERTI128 $0x01, (R10), Y15, Y15
+	ADDQ        BX, R10
 	VMOVDQU     Y15, (SP)
 	VPUNPCKLBW  Y8, Y0, Y15
 	VPUNPCKHBW  Y8, Y0, Y0
@@ -413,13 +427,14 @@ planes2_lanes2:
 	CMPQ        DI, SI
 	CMOVQGT     SI, DI
 	LEAQ        (AX)(DI*1), R8
-	MOVQ        DI, R9
-	IMULQ       BX, R9
-	ADDQ        DX, R9
-	VMOVDQU     (R9), X0
-	VMOVDQU     16(R9), X1
-	VINSERTI128 $0x01, 32(R9), Y0, Y0
-	VINSERTI128 $0x01, 48(R9), Y1, Y1
+	MOVQ        DI, R10
+	IMULQ       BX, R10
+	ADDQ        DX, R10
+	PREFETCHT0  (R10)(R9*1)
+	VMOVDQU     (R10), X0
+	VMOVDQU     16(R10), X1
+	VINSERTI128 $0x01, 32(R10), Y0, Y0
+	VINSERTI128 $0x01, 48(R10), Y1, Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
 	VPUNPCKLBW  Y0, Y2, Y3
@@ -477,17 +492,19 @@ planes4_lanes2:
 	CMPQ        DI, SI
 	CMOVQGT     SI, DI
 	LEAQ        (AX)(DI*1), R8
-	MOVQ        DI, R9
-	IMULQ       BX, R9
-	ADDQ        DX, R9
-	VMOVDQU     (R9), X0
-	VMOVDQU     16(R9), X1
-	VMOVDQU     32(R9), X2
-	VMOVDQU     48(R9), X3
-	VINSERTI128 $0x01, 64(R9), Y0, Y0
-	VINSERTI128 $0x01, 80(R9), Y1, Y1
-	VINSERTI128 $0x01, 96(R9), Y2, Y2
-	VINSERTI128 $0x01, 112(R9), Y3, Y3
+	MOVQ        DI, R10
+	IMULQ       BX, R10
+	ADDQ        DX, R10
+	PREFETCHT0  (R10)(R9*1)
+	PREFETCHT0  64(R10)(R9*1)
+	VMOVDQU     (R10), X0
+	VMOVDQU     16(R10), X1
+	VMOVDQU     32(R10), X2
+	VMOVDQU     48(R10), X3
+	VINSERTI128 $0x01, 64(R10), Y0, Y0
+	VINSERTI128 $0x01, 80(R10), Y1, Y1
+	VINSERTI128 $0x01, 96(R10), Y2, Y2
+	VINSERTI128 $0x01, 112(R10), Y3, Y3
 	VPUNPCKLBW  Y2, Y0, Y4
 	VPUNPCKHBW  Y2, Y0, Y0
 	VPUNPCKLBW  Y3, Y1, Y5
@@ -571,25 +588,29 @@ planes8_lanes2:
 	CMPQ        DI, SI
 	CMOVQGT     SI, DI
 	LEAQ        (AX)(DI*1), R8
-	MOVQ        DI, R9
-	IMULQ       BX, R9
-	ADDQ        DX, R9
-	VMOVDQU     (R9), X0
-	VMOVDQU     16(R9), X1
-	VMOVDQU     32(R9), X2
-	VMOVDQU     48(R9), X3
-	VMOVDQU     64(R9), X4
-	VMOVDQU     80(R9), X5
-	VMOVDQU     96(R9), X6
-	VMOVDQU     112(R9), X7
-	VINSERTI128 $0x01, 128(R9), Y0, Y0
-	VINSERTI128 $0x01, 144(R9), Y1, Y1
-	VINSERTI128 $0x01, 160(R9), Y2, Y2
-	VINSERTI128 $0x01, 176(R9), Y3, Y3
-	VINSERTI128 $0x01, 192(R9), Y4, Y4
-	VINSERTI128 $0x01, 208(R9), Y5, Y5
-	VINSERTI128 $0x01, 224(R9), Y6, Y6
-	VINSERTI128 $0x01, 240(R9), Y7, Y7
+	MOVQ        DI, R10
+	IMULQ       BX, R10
+	ADDQ        DX, R10
+	PREFETCHT0  (R10)(R9*1)
+	PREFETCHT0  64(R10)(R9*1)
+	PREFETCHT0  128(R10)(R9*1)
+	PREFETCHT0  192(R10)(R9*1)
+	VMOVDQU     (R10), X0
+	VMOVDQU     16(R10), X1
+	VMOVDQU     32(R10), X2
+	VMOVDQU     48(R10), X3
+	VMOVDQU     64(R10), X4
+	VMOVDQU     80(R10), X5
+	VMOVDQU     96(R10), X6
+	VMOVDQU     112(R10), X7
+	VINSERTI128 $0x01, 128(R10), Y0, Y0
+	VINSERTI128 $0x01, 144(R10), Y1, Y1
+	VINSERTI128 $0x01, 160(R10), Y2, Y2
+	VINSERTI128 $0x01, 176(R10), Y3, Y3
+	VINSERTI128 $0x01, 192(R10), Y4, Y4
+	VINSERTI128 $0x01, 208(R10), Y5, Y5
+	VINSERTI128 $0x01, 224(R10), Y6, Y6
+	VINSERTI128 $0x01, 240(R10), Y7, Y7
 	VPUNPCKLBW  Y4, Y0, Y8
 	VPUNPCKHBW  Y4, Y0, Y0
 	VPUNPCKLBW  Y5, Y1, Y9
@@ -716,88 +737,102 @@ planes8_lanes1:
 	RET
 
 // func gatherBytes(planes *byte, stride int, elems *byte, size int, n int)
-// Requires: AVX, AVX2, CMOV
+// Requires: AVX, AVX2, CMOV, MMX+
 TEXT ·gatherBytes(SB), NOSPLIT, $32-40
-	MOVQ planes+0(FP), AX
-	MOVQ stride+8(FP), CX
-	MOVQ elems+16(FP), DX
-	MOVQ size+24(FP), BX
-	MOVQ n+32(FP), SI
-	CMPQ BX, $0x02
-	JEQ  planes2
-	CMPQ BX, $0x04
-	JEQ  planes4
-	CMPQ BX, $0x08
-	JEQ  planes8
-	CMPQ SI, $0x20
-	JLT  planes16_short
-	XORQ DI, DI
-	SUBQ $0x20, SI
+	MOVQ    planes+0(FP), AX
+	MOVQ    stride+8(FP), CX
+	MOVQ    elems+16(FP), DX
+	MOVQ    size+24(FP), BX
+	MOVQ    n+32(FP), SI
+	MOVQ    SI, DI
+	IMULQ   BX, DI
+	XORQ    R9, R9
+	MOVQ    $0x00000800, R8
+	CMPQ    DI, R8
+	CMOVQGT R8, R9
+	CMPQ    BX, $0x02
+	JEQ     planes2
+	CMPQ    BX, $0x04
+	JEQ     planes4
+	CMPQ    BX, $0x08
+	JEQ     planes8
+	CMPQ    SI, $0x20
+	JLT     planes16_short
+	XORQ    DI, DI
+	SUBQ    $0x20, SI
 
 planes16_lanes2:
-	CMPQ    DI, SI
-	CMOVQGT SI, DI
-	LEAQ    (AX)(DI*1), R8
-	MOVQ    DI, R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	VMOVDQU (R8), Y0
-	ADDQ    CX, R8
-	VMOVDQU (R8), Y1
-	ADDQ    CX, R8
-	VMOVDQU (R8), Y2
-	ADDQ    CX, R8
-	CMPQ    BX, $0x03
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y3
-	ADDQ    CX, R8
-	CMPQ    BX, $0x04
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y4
-	ADDQ    CX, R8
-	CMPQ    BX, $0x05
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y5
-	ADDQ    CX, R8
-	CMPQ    BX, $0x06
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y6
-	ADDQ    CX, R8
-	CMPQ    BX, $0x07
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y7
-	ADDQ    CX, R8
-	CMPQ    BX, $0x08
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y8
-	ADDQ    CX, R8
-	CMPQ    BX, $0x09
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y9
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0a
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y10
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0b
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y11
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0c
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y12
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0d
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y13
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0e
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y14
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0f
-	JEQ     planes16_lanes2_moved
-	VMOVDQU (R8), Y15
+	CMPQ       DI, SI
+	CMOVQGT    SI, DI
+	LEAQ       (AX)(DI*1), R8
+	MOVQ       DI, R10
+	IMULQ      BX, R10
+	ADDQ       DX, R10
+	PREFETCHT0 (R10)(R9*1)
+	PREFETCHT0 64(R10)(R9*1)
+	PREFETCHT0 128(R10)(R9*1)
+	PREFETCHT0 192(R10)(R9*1)
+	PREFETCHT0 256(R10)(R9*1)
+	PREFETCHT0 320(R10)(R9*1)
+	PREFETCHT0 384(R10)(R9*1)
+	PREFETCHT0 448(R10)(R9*1)
+	VMOVDQU    (R8), Y0
+	ADDQ       CX, R8
+	VMOVDQU    (R8), Y1
+	ADDQ       CX, R8
+	VMOVDQU    (R8), Y2
+	ADDQ       CX, R8
+	CMPQ       BX, $0x03
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y3
+	ADDQ       CX, R8
+	CMPQ       BX, $0x04
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y4
+	ADDQ       CX, R8
+	CMPQ       BX, $0x05
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y5
+	ADDQ       CX, R8
+	CMPQ       BX, $0x06
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y6
+	ADDQ       CX, R8
+	CMPQ       BX, $0x07
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y7
+	ADDQ       CX, R8
+	CMPQ       BX, $0x08
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y8
+	ADDQ       CX, R8
+	CMPQ       BX, $0x09
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y9
+	ADDQ       CX, R8
+	CMPQ       BX, $0x0a
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y10
+	ADDQ       CX, R8
+	CMPQ       BX, $0x0b
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y11
+	ADDQ       CX, R8
+	CMPQ       BX, $0x0c
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y12
+	ADDQ       CX, R8
+	CMPQ       BX, $0x0d
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y13
+	ADDQ       CX, R8
+	CMPQ       BX, $0x0e
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y14
+	ADDQ       CX, R8
+	CMPQ       BX, $0x0f
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R8), Y15
 
 planes16_lanes2_moved:
 	VMOVDQU      Y15, (SP)
@@ -868,70 +903,70 @@ planes16_lanes2_moved:
 	VPUNPCKHBW   Y14, Y13, Y13
 	VPUNPCKLBW   (SP), Y0, Y14
 	VPUNPCKHBW   (SP), Y0, Y0
-	VMOVDQU      X1, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X3, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X2, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X7, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X4, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X5, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X6, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X15, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X8, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X9, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X10, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X11, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X12, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X13, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X14, (R9)
-	ADDQ         BX, R9
-	VMOVDQU      X0, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y1, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y3, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y2, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y7, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y4, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y5, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y6, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y15, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y8, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y9, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y10, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y11, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y12, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y13, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y14, (R9)
-	ADDQ         BX, R9
-	VEXTRACTI128 $0x01, Y0, (R9)
-	ADDQ         BX, R9
+	VMOVDQU      X1, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X3, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X2, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X7, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X4, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X5, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X6, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X15, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X8, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X9, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X10, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X11, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X12, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X13, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X14, (R10)
+	ADDQ         BX, R10
+	VMOVDQU      X0, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y1, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y3, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y2, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y7, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y4, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y5, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y6, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y15, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y8, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y9, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y10, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y11, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y12, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y13, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y14, (R10)
+	ADDQ         BX, R10
+	VEXTRACTI128 $0x01, Y0, (R10)
+	ADDQ         BX, R10
 	CMPQ         DI, SI
 	LEAQ         32(DI), DI
 	JLT          planes16_lanes2
@@ -1124,18 +1159,19 @@ planes2_lanes2:
 	CMPQ         DI, SI
 	CMOVQGT      SI, DI
 	LEAQ         (AX)(DI*1), R8
-	MOVQ         DI, R9
-	IMULQ        BX, R9
-	ADDQ         DX, R9
+	MOVQ         DI, R10
+	IMULQ        BX, R10
+	ADDQ         DX, R10
+	PREFETCHT0   (R10)(R9*1)
 	VMOVDQU      (R8), Y0
 	ADDQ         CX, R8
 	VMOVDQU      (R8), Y1
 	VPUNPCKLBW   Y1, Y0, Y2
 	VPUNPCKHBW   Y1, Y0, Y0
-	VMOVDQU      X2, (R9)
-	VMOVDQU      X0, 16(R9)
-	VEXTRACTI128 $0x01, Y2, 32(R9)
-	VEXTRACTI128 $0x01, Y0, 48(R9)
+	VMOVDQU      X2, (R10)
+	VMOVDQU      X0, 16(R10)
+	VEXTRACTI128 $0x01, Y2, 32(R10)
+	VEXTRACTI128 $0x01, Y0, 48(R10)
 	CMPQ         DI, SI
 	LEAQ         32(DI), DI
 	JLT          planes2_lanes2
@@ -1176,9 +1212,11 @@ planes4_lanes2:
 	CMPQ         DI, SI
 	CMOVQGT      SI, DI
 	LEAQ         (AX)(DI*1), R8
-	MOVQ         DI, R9
-	IMULQ        BX, R9
-	ADDQ         DX, R9
+	MOVQ         DI, R10
+	IMULQ        BX, R10
+	ADDQ         DX, R10
+	PREFETCHT0   (R10)(R9*1)
+	PREFETCHT0   64(R10)(R9*1)
 	VMOVDQU      (R8), Y0
 	ADDQ         CX, R8
 	VMOVDQU      (R8), Y1
@@ -1194,14 +1232,14 @@ planes4_lanes2:
 	VPUNPCKHBW   Y5, Y4, Y4
 	VPUNPCKLBW   Y1, Y0, Y7
 	VPUNPCKHBW   Y1, Y0, Y0
-	VMOVDQU      X6, (R9)
-	VMOVDQU      X4, 16(R9)
-	VMOVDQU      X7, 32(R9)
-	VMOVDQU      X0, 48(R9)
-	VEXTRACTI128 $0x01, Y6, 64(R9)
-	VEXTRACTI128 $0x01, Y4, 80(R9)
-	VEXTRACTI128 $0x01, Y7, 96(R9)
-	VEXTRACTI128 $0x01, Y0, 112(R9)
+	VMOVDQU      X6, (R10)
+	VMOVDQU      X4, 16(R10)
+	VMOVDQU      X7, 32(R10)
+	VMOVDQU      X0, 48(R10)
+	VEXTRACTI128 $0x01, Y6, 64(R10)
+	VEXTRACTI128 $0x01, Y4, 80(R10)
+	VEXTRACTI128 $0x01, Y7, 96(R10)
+	VEXTRACTI128 $0x01, Y0, 112(R10)
 	CMPQ         DI, SI
 	LEAQ         32(DI), DI
 	JLT          planes4_lanes2
@@ -1254,9 +1292,13 @@ planes8_lanes2:
 	CMPQ         DI, SI
 	CMOVQGT      SI, DI
 	LEAQ         (AX)(DI*1), R8
-	MOVQ         DI, R9
-	IMULQ        BX, R9
-	ADDQ         DX, R9
+	MOVQ         DI, R10
+	IMULQ        BX, R10
+	ADDQ         DX, R10
+	PREFETCHT0   (R10)(R9*1)
+	PREFETCHT0   64(R10)(R9*1)
+	PREFETCHT0   128(R10)(R9*1)
+	PREFETCHT0   192(R10)(R9*1)
 	VMOVDQU      (R8), Y0
 	ADDQ         CX, R8
 	VMOVDQU      (R8), Y1
@@ -1296,22 +1338,22 @@ planes8_lanes2:
 	VPUNPCKHBW   Y15, Y13, Y13
 	VPUNPCKLBW   Y1, Y0, Y7
 	VPUNPCKHBW   Y1, Y0, Y0
-	VMOVDQU      X4, (R9)
-	VMOVDQU      X12, 16(R9)
-	VMOVDQU      X5, 32(R9)
-	VMOVDQU      X8, 48(R9)
-	VMOVDQU      X6, 64(R9)
-	VMOVDQU      X13, 80(R9)
-	VMOVDQU      X7, 96(R9)
-	VMOVDQU      X0, 112(R9)
-	VEXTRACTI128 $0x01, Y4, 128(R9)
-	VEXTRACTI128 $0x01, Y12, 144(R9)
-	VEXTRACTI128 $0x01, Y5, 160(R9)
-	VEXTRACTI128 $0x01, Y8, 176(R9)
-	VEXTRACTI128 $0x01, Y6, 192(R9)
-	VEXTRACTI128 $0x01, Y13, 208(R9)
-	VEXTRACTI128 $0x01, Y7, 224(R9)
-	VEXTRACTI128 $0x01, Y0, 240(R9)
+	VMOVDQU      X4, (R10)
+	VMOVDQU      X12, 16(R10)
+	VMOVDQU      X5, 32(R10)
+	VMOVDQU      X8, 48(R10)
+	VMOVDQU      X6, 64(R10)
+	VMOVDQU      X13, 80(R10)
+	VMOVDQU      X7, 96(R10)
+	VMOVDQU      X0, 112(R10)
+	VEXTRACTI128 $0x01, Y4, 128(R10)
+	VEXTRACTI128 $0x01, Y12, 144(R10)
+	VEXTRACTI128 $0x01, Y5, 160(R10)
+	VEXTRACTI128 $0x01, Y8, 176(R10)
+	VEXTRACTI128 $0x01, Y6, 192(R10)
+	VEXTRACTI128 $0x01, Y13, 208(R10)
+	VEXTRACTI128 $0x01, Y7, 224(R10)
+	VEXTRACTI128 $0x01, Y0, 240(R10)
 	CMPQ         DI, SI
 	LEAQ         32(DI), DI
 	JLT          planes8_lanes2

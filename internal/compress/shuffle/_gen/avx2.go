@@ -14,6 +14,7 @@ import (
 type avx2 struct {
 	kernel
 	planes, stride, elems, size, n reg.Register
+	ahead                          reg.Register // how far ahead to prefetch
 	spill                          Mem
 	lanes                          int
 	free                           []reg.VecPhysical
@@ -31,6 +32,7 @@ func avx2Function(k kernel) {
 		return
 	}
 	g.spill = AllocLocal(2 * laneBytes)
+	g.chooseAhead()
 	for _, size := range packedSizes {
 		CMPQ(g.size, U8(size))
 		JEQ(LabelRef(fmt.Sprintf("planes%d", size)))
@@ -72,6 +74,9 @@ func (g *avx2) loop(count, lanes int) {
 	MOVQ(i, elem)
 	IMULQ(g.size, elem)
 	ADDQ(g.elems, elem)
+	if lanes == 2 && !g.bits {
+		g.prefetch(elem, count*lanes*laneBytes)
+	}
 	v := make([]reg.VecPhysical, count)
 	for r := range v {
 		v[r] = g.take()
@@ -91,6 +96,29 @@ func (g *avx2) loop(count, lanes int) {
 	JLT(LabelRef(name))
 	VZEROUPPER()
 	RET()
+}
+
+// The elements are the caller's array, which is seldom in the cache. The processor's
+// own prefetching does not keep up with a kernel.
+const prefetchBytes, cacheLine = 2048, 64
+
+// chooseAhead sets g.ahead, to 0 for a short row: what follows that is another chunk's.
+func (g *avx2) chooseAhead() {
+	rowBytes, far := GP64(), GP64()
+	g.ahead = GP64()
+	MOVQ(g.n, rowBytes)
+	IMULQ(g.size, rowBytes)
+	XORQ(g.ahead, g.ahead)
+	MOVQ(U32(prefetchBytes), far)
+	CMPQ(rowBytes, far)
+	CMOVQGT(far, g.ahead)
+}
+
+// prefetch asks for the elements of a later step. An address past the end does no harm.
+func (g *avx2) prefetch(elem reg.Register, stepBytes int) {
+	for offset := 0; offset < stepBytes; offset += cacheLine {
+		PREFETCHT0(Mem{Base: elem, Index: g.ahead, Scale: 1, Disp: offset})
+	}
 }
 
 // take returns an unused register. They are assigned here because 16 planes
