@@ -24,14 +24,16 @@ const lz4SmallBlock = 8 << 10
 func lz4Tuning(n, acceleration int) tuning {
 	step := lz4Steps[min(max(acceleration, 1), len(lz4Steps))-1]
 	switch {
-	case n <= lz4SmallBlock || acceleration > 1 && n < lz4Window/2:
+	case acceleration > 1 && n < lz4Window/2:
 		// A short block has few matches to choose from, and short stretches of noise.
 		return tuning{hashBytes: 5, tableBits: 12, step: max(step*2/3, groupSize), patience: 4, maxSkip: 48}
 	case acceleration > 1:
 		// Hashing more bytes than a match needs finds fewer and longer matches, which
 		// is faster both ways.
 		return tuning{hashBytes: 6, tableBits: 13, step: step, patience: 4, maxSkip: 128}
-	case n < lz4Window:
+	case n <= lz4SmallBlock:
+		return tuning{hashBytes: 5, tableBits: 12, step: groupSize, patience: 6, maxSkip: 48}
+	case n <= lz4Window:
 		// Unshuffled numbers live on short matches. These last two hash as many bytes as
 		// the C library does, and thin out about as slowly, so that the sizes follow its.
 		return tuning{hashBytes: 4, tableBits: 13, step: groupSize, patience: 6, maxSkip: 256}
