@@ -331,7 +331,12 @@ match:
 	JEQ    forward
 	TZCNTQ R12, R12
 	SHRL   $0x03, R12
-	LEAQ   3(R8)(R12*1), R9
+
+	// With a branch for the commonest length, the next probe need not wait for this comparison.
+	LEAQ 4(R8), R9
+	CMPL R12, $0x01
+	JEQ  extended
+	LEAQ 3(R8)(R12*1), R9
 
 extended:
 	// In numbers, matches often follow one another. Which probe found this one predicts that.

@@ -7,6 +7,8 @@ import (
 
 const (
 	groupSize = 4
+	// commonMatch is the length of most matches among unshuffled 32-bit numbers.
+	commonMatch = 4
 
 	// maxCount is the most literals, and match bytes past minMatch, that a kernel
 	// writes as one sequence. Longer ones are rare enough to leave to Go.
@@ -149,6 +151,12 @@ func (e *encoder) extendForward(ref register) {
 	}))
 	TZCNTQ(equal, equal)
 	SHRL(U8(3), equal.As32())
+	if e.minMatch < commonMatch {
+		Comment("With a branch for the commonest length, the next probe need not wait for this comparison.")
+		LEAQ(Mem{Base: e.pos, Disp: commonMatch}, e.end)
+		CMPL(equal.As32(), U8(commonMatch-e.minMatch))
+		JEQ(LabelRef("extended"))
+	}
 	LEAQ(at(e.pos, equal, e.minMatch), e.end)
 	Label("extended")
 }
