@@ -39,9 +39,12 @@ type Tile struct {
 // At sets tile to tile number i.
 func (t *Tiling) At(i int, tile *Tile) {
 	rank := len(t.Shape)
-	resize := func(s []int) []int { return slices.Grow(s[:0], rank)[:rank] }
-	tile.Whole = Box{resize(tile.Whole.Start), t.Shape}
-	tile.Part = Box{resize(tile.Part.Start), resize(tile.Part.Count)}
+	if len(tile.Whole.Start) != rank {
+		memory := make([]int, 3*rank) // one allocation, since a small read makes little else
+		tile.Whole.Start = memory[:rank:rank]
+		tile.Part = Box{memory[rank : 2*rank : 2*rank], memory[2*rank:]}
+	}
+	tile.Whole.Count = t.Shape
 	for d, size := range slices.Backward(t.Shape) {
 		across, start := t.across(d), t.Region.Start[d]
 		origin := (start/size + i%across) * size

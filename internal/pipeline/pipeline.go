@@ -55,6 +55,7 @@ func New(filters []csrc.Filter, chunkBytes int) (*Pipeline, error) {
 		return nil, errors.New("the dataset has no filters")
 	}
 	p := &Pipeline{filters: filters, chunkBytes: chunkBytes, limit: codec.Limit()}
+	p.steps = make([]step, 0, len(filters))
 	for _, f := range filters {
 		c := Codec(f.ID)
 		if c == nil {
