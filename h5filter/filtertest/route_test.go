@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -29,6 +30,9 @@ func asAuthors(f codec.Func) h5filter.Func {
 //
 //   - copy: registered as an author's filter, so it gets a fresh copy of each chunk.
 //   - copy+zero: it also takes its output from Alloc, which zeroes it.
+//
+// For a write, copy-alone is what the first ratio would be if the route added
+// nothing but a plain copy of each chunk.
 func BenchmarkPublicRoute(b *testing.B) {
 	Library(b)
 	public, _ := h5filter.Lookup(lz4.ID)
@@ -58,7 +62,8 @@ func BenchmarkPublicRoute(b *testing.B) {
 			OK(b, h5io.Write(b.Context(), datasets[i], data))
 		}
 		b.Run(name+"/write", func(b *testing.B) {
-			compare(b, func(i int) error { return h5io.Write(b.Context(), datasets[i], data, h5io.Workers(1)) })
+			builtin := compare(b, func(i int) error { return h5io.Write(b.Context(), datasets[i], data, h5io.Workers(1)) })
+			b.ReportMetric(1+float64(timeCopies(data, chunk))/float64(builtin), "copy-alone")
 		})
 		b.Run(name+"/read", func(b *testing.B) {
 			compare(b, func(i int) error { return h5io.Read(b.Context(), datasets[i], back, h5io.Workers(1)) })
@@ -66,7 +71,23 @@ func BenchmarkPublicRoute(b *testing.B) {
 	}
 }
 
-func compare(b *testing.B, run func(route int) error) {
+// timeCopies returns the best time for copying each chunk of data to one buffer.
+func timeCopies(data []uint16, chunk int) time.Duration {
+	const rounds = 20
+	buffer := make([]uint16, chunk)
+	best := time.Duration(math.MaxInt64)
+	for range rounds {
+		start := time.Now()
+		for piece := range slices.Chunk(data, chunk) {
+			copy(buffer, piece)
+		}
+		best = min(best, time.Since(start))
+	}
+	return best
+}
+
+// compare reports the ratios, and returns the built-in route's time.
+func compare(b *testing.B, run func(route int) error) time.Duration {
 	best := [3]time.Duration{math.MaxInt64, math.MaxInt64, math.MaxInt64}
 	for b.Loop() {
 		for route := range best {
@@ -78,4 +99,5 @@ func compare(b *testing.B, run func(route int) error) {
 	b.ReportMetric(float64(best[0]), "ns/op")
 	b.ReportMetric(float64(best[1])/float64(best[0]), "copy")
 	b.ReportMetric(float64(best[2])/float64(best[0]), "copy+zero")
+	return best[0]
 }
