@@ -12,14 +12,15 @@ var useKernels = cpu.X86.HasAVX2 && cpu.X86.HasPOPCNT
 
 const (
 	groupBytes = 2 * group
+	halfBytes  = groupBytes / 2
 	// window is the most groups for one call, since assembly cannot be preempted.
-	window = 1 << 13
+	window = 1 << 12
 )
 
-// A shuffleTable has a row of byte numbers for each choice of the integers in a
+// A shuffleTable has a row of byte numbers for each choice of the integers in half a
 // group that take two bytes. Bits 0, 2, 4 and 6 of a row's number stand for the
 // first four integers, and the odd bits for the others.
-type shuffleTable [256][groupBytes]byte
+type shuffleTable [256][halfBytes]byte
 
 var packTable, unpackTable = makeTables()
 
@@ -27,7 +28,7 @@ func makeTables() (pack, unpack shuffleTable) {
 	const zeroByte = 0x80
 	for row := range len(pack) {
 		pos := 0
-		for place := range groupBytes {
+		for place := range halfBytes {
 			integer, isHigh := place/2, place%2 == 1
 			isLong := row>>(integer%4*2+integer/4)&1 == 1
 			if isHigh && !isLong {

@@ -5,7 +5,7 @@
 #include "textflag.h"
 
 // func packGroups(values *byte, keys *byte, data *byte, table *byte, groups int, previous uint32) (used int)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·packGroups(SB), NOSPLIT, $0-56
 	MOVQ         values+0(FP), AX
 	MOVQ         keys+8(FP), CX
@@ -14,45 +14,57 @@ TEXT ·packGroups(SB), NOSPLIT, $0-56
 	MOVQ         groups+32(FP), SI
 	MOVL         previous+40(FP), DI
 	VMOVD        DI, X0
-	VPBROADCASTW X0, X0
+	VPBROADCASTW X0, Y0
 	XORQ         DI, DI
 	XORQ         R8, R8
-	VPXOR        X1, X1, X1
+	VPXOR        Y1, Y1, Y1
 
 loop:
 	// Take the differences, and move each one's sign to its lowest bit.
-	VMOVDQU  (AX), X2
-	VPALIGNR $0x0e, X0, X2, X3
-	VMOVDQA  X2, X0
-	VPSUBW   X3, X2, X2
-	VPSRAW   $0x0f, X2, X3
-	VPADDW   X2, X2, X2
-	VPXOR    X3, X2, X2
+	VMOVDQU    (AX), Y2
+	VPERM2I128 $0x21, Y2, Y0, Y3
+	VPALIGNR   $0x0e, Y3, Y2, Y3
+	VMOVDQA    Y2, Y0
+	VPSUBW     Y3, Y2, Y2
+	VPSRAW     $0x0f, Y2, Y3
+	VPADDW     Y2, Y2, Y2
+	VPXOR      Y3, Y2, Y2
 
 	// A key is 1 where the high byte is not zero.
-	VPSRLW    $0x08, X2, X3
-	VPCMPGTW  X1, X3, X3
-	VPMOVMSKB X3, R9
-	ANDQ      $0x00005555, R9
-	MOVW      R9, (CX)(DI*2)
-	MOVQ      R9, R10
-	SHRQ      $0x07, R10
-	ORQ       R9, R10
-	MOVBQZX   R10, R10
-	SHLQ      $0x04, R10
-	VPSHUFB   (BX)(R10*1), X2, X2
-	VMOVDQU   X2, (DX)(R8*1)
-	POPCNTQ   R9, R9
-	LEAQ      8(R8)(R9*1), R8
-	ADDQ      $0x10, AX
-	INCQ      DI
-	CMPQ      DI, SI
-	JLT       loop
-	MOVQ      R8, used+48(FP)
+	VPSRLW       $0x08, Y2, Y3
+	VPCMPGTW     Y1, Y3, Y3
+	VPMOVMSKB    Y3, R9
+	ANDL         $0x55555555, R9
+	MOVL         R9, (CX)(DI*4)
+	MOVL         R9, R11
+	SHRL         $0x07, R11
+	ORL          R9, R11
+	MOVBLZX      R11, R10
+	SHRL         $0x10, R11
+	MOVBLZX      R11, R11
+	SHLL         $0x04, R10
+	SHLL         $0x04, R11
+	VMOVDQU      (BX)(R10*1), X4
+	VINSERTI128  $0x01, (BX)(R11*1), Y4, Y4
+	VPSHUFB      Y4, Y2, Y2
+	MOVWLZX      R9, R10
+	POPCNTL      R10, R10
+	ADDQ         R8, R10
+	VMOVDQU      X2, (DX)(R8*1)
+	VEXTRACTI128 $0x01, Y2, 8(DX)(R10*1)
+	PREFETCHT0   2048(AX)
+	POPCNTL      R9, R9
+	LEAQ         16(R8)(R9*1), R8
+	ADDQ         $0x20, AX
+	INCQ         DI
+	CMPQ         DI, SI
+	JLT          loop
+	MOVQ         R8, used+48(FP)
+	VZEROUPPER
 	RET
 
 // func unpackGroups(values *byte, keys *byte, data *byte, table *byte, groups int, previous uint32) (done int, used int)
-// Requires: AVX, AVX2, POPCNT
+// Requires: AVX, AVX2, MMX+, POPCNT
 TEXT ·unpackGroups(SB), NOSPLIT, $0-64
 	MOVQ         values+0(FP), AX
 	MOVQ         keys+8(FP), CX
@@ -61,50 +73,67 @@ TEXT ·unpackGroups(SB), NOSPLIT, $0-64
 	MOVQ         groups+32(FP), SI
 	MOVL         previous+40(FP), DI
 	VMOVD        DI, X0
-	VPBROADCASTW X0, X0
+	VPBROADCASTW X0, Y0
 	XORQ         DI, DI
 	XORQ         R8, R8
+	MOVL         $0x00000f0e, R9
+	VMOVD        R9, X1
+	VPBROADCASTW X1, Y1
 
 loop:
-	MOVWQZX (CX)(DI*2), R9
-	TESTQ   $0x0000aaaa, R9
-	JNZ     end
-	VMOVDQU (DX)(R8*1), X1
-	MOVQ    R9, R10
-	SHRQ    $0x07, R10
-	ORQ     R9, R10
-	MOVBQZX R10, R10
-	SHLQ    $0x04, R10
-	VPSHUFB (BX)(R10*1), X1, X1
+	MOVL        (CX)(DI*4), R9
+	TESTL       $0xaaaaaaaa, R9
+	JNZ         end
+	MOVWLZX     R9, R10
+	POPCNTL     R10, R10
+	ADDQ        R8, R10
+	VMOVDQU     (DX)(R8*1), X2
+	VINSERTI128 $0x01, 8(DX)(R10*1), Y2, Y2
+	MOVL        R9, R11
+	SHRL        $0x07, R11
+	ORL         R9, R11
+	MOVBLZX     R11, R10
+	SHRL        $0x10, R11
+	MOVBLZX     R11, R11
+	SHLL        $0x04, R10
+	SHLL        $0x04, R11
+	VMOVDQU     (BX)(R10*1), X5
+	VINSERTI128 $0x01, (BX)(R11*1), Y5, Y5
+	VPSHUFB     Y5, Y2, Y2
 
 	// Turn the codes into differences.
-	VPSLLW $0x0f, X1, X2
-	VPSRAW $0x0f, X2, X2
-	VPSRLW $0x01, X1, X1
-	VPXOR  X2, X1, X1
+	VPSLLW $0x0f, Y2, Y4
+	VPSRAW $0x0f, Y4, Y4
+	VPSRLW $0x01, Y2, Y2
+	VPXOR  Y4, Y2, Y2
 
-	// Add to each all those before it.
-	VPSLLDQ $0x02, X1, X2
-	VPADDW  X2, X1, X1
-	VPSLLDQ $0x04, X1, X2
-	VPADDW  X2, X1, X1
-	VPSLLDQ $0x08, X1, X2
-	VPADDW  X2, X1, X1
-	VPADDW  X0, X1, X2
-	VMOVDQU X2, (AX)
+	// Add to each all those before it in its half, and to the second half the first one's total.
+	VPSLLDQ    $0x02, Y2, Y4
+	VPADDW     Y4, Y2, Y2
+	VPSLLDQ    $0x04, Y2, Y4
+	VPADDW     Y4, Y2, Y2
+	VPSLLDQ    $0x08, Y2, Y4
+	VPADDW     Y4, Y2, Y2
+	VPSHUFB    Y1, Y2, Y3
+	VPERM2I128 $0x08, Y3, Y3, Y4
+	VPADDW     Y4, Y2, Y2
+	VPADDW     Y0, Y2, Y2
+	VMOVDQU    Y2, (AX)
 
-	// Carry the group's total on.
-	VPSRLDQ      $0x0e, X1, X1
-	VPBROADCASTW X1, X1
-	VPADDW       X1, X0, X0
-	POPCNTQ      R9, R9
-	LEAQ         8(R8)(R9*1), R8
-	ADDQ         $0x10, AX
-	INCQ         DI
-	CMPQ         DI, SI
-	JLT          loop
+	// Carry the totals of both halves on.
+	VPERM2I128 $0x21, Y3, Y3, Y4
+	VPADDW     Y4, Y3, Y3
+	VPADDW     Y3, Y0, Y0
+	PREFETCHT0 2048(AX)
+	POPCNTL    R9, R9
+	LEAQ       16(R8)(R9*1), R8
+	ADDQ       $0x20, AX
+	INCQ       DI
+	CMPQ       DI, SI
+	JLT        loop
 
 end:
 	MOVQ DI, done+48(FP)
 	MOVQ R8, used+56(FP)
+	VZEROUPPER
 	RET

@@ -31,7 +31,7 @@ type Format struct {
 
 const (
 	// group is the number of integers that a kernel takes at once.
-	group = 8
+	group = 16
 	// slack is how far past the end of a stream Encode may write.
 	slack = 16
 )
@@ -109,7 +109,7 @@ func (f Format) Decode(dst, src []byte) error {
 
 // decodeSome decodes a few groups of integers, and reports whether data held them.
 func (f Format) decodeSome(dst, keys, data []byte, at *cursor) bool {
-	end := min(at.index+8*group, len(dst)/f.Size)
+	end := min(at.index+4*group, len(dst)/f.Size)
 	c := *at
 	for i := c.index; i < end; i++ {
 		length := keyAt(keys, i) + 1
