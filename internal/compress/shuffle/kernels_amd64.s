@@ -4,110 +4,104 @@
 
 #include "textflag.h"
 
-// func scatterBytes(planes *byte, stride int, elems *byte, size int, n int)
+// func scatterBytes(planes *byte, stride int, elems *byte, size int, n int, ahead int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·scatterBytes(SB), NOSPLIT, $32-40
-	MOVQ    planes+0(FP), AX
-	MOVQ    stride+8(FP), CX
-	MOVQ    elems+16(FP), DX
-	MOVQ    size+24(FP), BX
-	MOVQ    n+32(FP), SI
-	MOVQ    SI, DI
-	IMULQ   BX, DI
-	XORQ    R9, R9
-	MOVQ    $0x00000800, R8
-	CMPQ    DI, R8
-	CMOVQGT R8, R9
-	CMPQ    BX, $0x02
-	JEQ     planes2
-	CMPQ    BX, $0x04
-	JEQ     planes4
-	CMPQ    BX, $0x08
-	JEQ     planes8
-	CMPQ    SI, $0x20
-	JLT     planes16_short
-	XORQ    DI, DI
-	SUBQ    $0x20, SI
+TEXT ·scatterBytes(SB), NOSPLIT, $32-48
+	MOVQ planes+0(FP), AX
+	MOVQ elems+16(FP), CX
+	MOVQ size+24(FP), DX
+	MOVQ n+32(FP), BX
+	MOVQ stride+8(FP), SI
+	MOVQ ahead+40(FP), DI
+	CMPQ DX, $0x02
+	JEQ  planes2
+	CMPQ DX, $0x04
+	JEQ  planes4
+	CMPQ DX, $0x08
+	JEQ  planes8
+	CMPQ BX, $0x20
+	JLT  planes16_short
+	XORQ R8, R8
+	SUBQ $0x20, BX
 
 planes16_lanes2:
-	CMPQ        DI, SI
-	CMOVQGT     SI, DI
-	LEAQ        (AX)(DI*1), R8
-	MOVQ        DI, R10
-	IMULQ       BX, R10
-	ADDQ        DX, R10
-	PREFETCHT0  (R10)(R9*1)
-	PREFETCHT0  64(R10)(R9*1)
-	PREFETCHT0  128(R10)(R9*1)
-	PREFETCHT0  192(R10)(R9*1)
-	PREFETCHT0  256(R10)(R9*1)
-	PREFETCHT0  320(R10)(R9*1)
-	PREFETCHT0  384(R10)(R9*1)
-	PREFETCHT0  448(R10)(R9*1)
-	VMOVDQU     (R10), X0
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X1
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X2
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X3
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X4
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X5
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X6
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X7
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X8
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X9
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X10
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X11
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X12
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X13
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X14
-	ADDQ        BX, R10
-	VMOVDQU     (R10), X15
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y0, Y0
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y1, Y1
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y2, Y2
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y3, Y3
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y4, Y4
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y5, Y5
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y6, Y6
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y7, Y7
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y8, Y8
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y9, Y9
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y10, Y10
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y11, Y11
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y12, Y12
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y13, Y13
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y14, Y14
-	ADDQ        BX, R10
-	VINSERTI128 $0x01, (R10), Y15, Y15
-	ADDQ        BX, R10
+	CMPQ        R8, BX
+	CMOVQGT     BX, R8
+	MOVQ        R8, R9
+	IMULQ       DX, R9
+	ADDQ        CX, R9
+	PREFETCHT0  (R9)(DI*1)
+	PREFETCHT0  64(R9)(DI*1)
+	PREFETCHT0  128(R9)(DI*1)
+	PREFETCHT0  192(R9)(DI*1)
+	PREFETCHT0  256(R9)(DI*1)
+	PREFETCHT0  320(R9)(DI*1)
+	PREFETCHT0  384(R9)(DI*1)
+	PREFETCHT0  448(R9)(DI*1)
+	VMOVDQU     (R9), X0
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X1
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X2
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X3
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X4
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X5
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X6
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X7
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X8
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X9
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X10
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X11
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X12
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X13
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X14
+	ADDQ        DX, R9
+	VMOVDQU     (R9), X15
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y0, Y0
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y1, Y1
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y2, Y2
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y3, Y3
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y4, Y4
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y5, Y5
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y6, Y6
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y7, Y7
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y8, Y8
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y9, Y9
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y10, Y10
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y11, Y11
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y12, Y12
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y13, Y13
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y14, Y14
+	ADDQ        DX, R9
+	VINSERTI128 $0x01, (R9), Y15, Y15
+	ADDQ        DX, R9
 	VMOVDQU     Y15, (SP)
 	VPUNPCKLBW  Y8, Y0, Y15
 	VPUNPCKHBW  Y8, Y0, Y0
@@ -176,114 +170,114 @@ planes16_lanes2:
 	VPUNPCKHBW  Y14, Y13, Y13
 	VPUNPCKLBW  (SP), Y0, Y14
 	VPUNPCKHBW  (SP), Y0, Y0
-	VMOVDQU     Y1, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y3, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y2, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x03
+	LEAQ        (AX)(R8*1), R9
+	VMOVDQU     Y1, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y3, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y2, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x03
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y7, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x04
+	VMOVDQU     Y7, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x04
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y4, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x05
+	VMOVDQU     Y4, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x05
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y5, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x06
+	VMOVDQU     Y5, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x06
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y6, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x07
+	VMOVDQU     Y6, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x07
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y15, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x08
+	VMOVDQU     Y15, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x08
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y8, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x09
+	VMOVDQU     Y8, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x09
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y9, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x0a
+	VMOVDQU     Y9, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x0a
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y10, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x0b
+	VMOVDQU     Y10, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x0b
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y11, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x0c
+	VMOVDQU     Y11, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x0c
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y12, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x0d
+	VMOVDQU     Y12, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x0d
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y13, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x0e
+	VMOVDQU     Y13, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x0e
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y14, (R8)
-	ADDQ        CX, R8
-	CMPQ        BX, $0x0f
+	VMOVDQU     Y14, (R9)
+	ADDQ        SI, R9
+	CMPQ        DX, $0x0f
 	JEQ         planes16_lanes2_moved
-	VMOVDQU     Y0, (R8)
+	VMOVDQU     Y0, (R9)
 
 planes16_lanes2_moved:
-	CMPQ DI, SI
-	LEAQ 32(DI), DI
+	CMPQ R8, BX
+	LEAQ 32(R8), R8
 	JLT  planes16_lanes2
 	VZEROUPPER
 	RET
 
 planes16_short:
 	XORQ DI, DI
-	SUBQ $0x10, SI
+	SUBQ $0x10, BX
 
 planes16_lanes1:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	LEAQ       (AX)(DI*1), R8
-	MOVQ       DI, R9
-	IMULQ      BX, R9
-	ADDQ       DX, R9
-	VMOVDQU    (R9), X0
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X1
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X2
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X3
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X4
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X5
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X6
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X7
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X8
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X9
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X10
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X11
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X12
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X13
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X14
-	ADDQ       BX, R9
-	VMOVDQU    (R9), X15
-	ADDQ       BX, R9
+	CMPQ       DI, BX
+	CMOVQGT    BX, DI
+	MOVQ       DI, R8
+	IMULQ      DX, R8
+	ADDQ       CX, R8
+	VMOVDQU    (R8), X0
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X1
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X2
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X3
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X4
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X5
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X6
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X7
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X8
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X9
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X10
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X11
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X12
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X13
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X14
+	ADDQ       DX, R8
+	VMOVDQU    (R8), X15
+	ADDQ       DX, R8
 	VMOVDQU    Y15, (SP)
 	VPUNPCKLBW Y8, Y0, Y15
 	VPUNPCKHBW Y8, Y0, Y0
@@ -352,89 +346,89 @@ planes16_lanes1:
 	VPUNPCKHBW Y14, Y13, Y13
 	VPUNPCKLBW (SP), Y0, Y14
 	VPUNPCKHBW (SP), Y0, Y0
+	LEAQ       (AX)(DI*1), R8
 	VMOVDQU    X1, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X3, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X2, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x03
+	ADDQ       SI, R8
+	CMPQ       DX, $0x03
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X7, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x04
+	ADDQ       SI, R8
+	CMPQ       DX, $0x04
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X4, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x05
+	ADDQ       SI, R8
+	CMPQ       DX, $0x05
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X5, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x06
+	ADDQ       SI, R8
+	CMPQ       DX, $0x06
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X6, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x07
+	ADDQ       SI, R8
+	CMPQ       DX, $0x07
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X15, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x08
+	ADDQ       SI, R8
+	CMPQ       DX, $0x08
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X8, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x09
+	ADDQ       SI, R8
+	CMPQ       DX, $0x09
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X9, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0a
+	ADDQ       SI, R8
+	CMPQ       DX, $0x0a
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X10, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0b
+	ADDQ       SI, R8
+	CMPQ       DX, $0x0b
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X11, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0c
+	ADDQ       SI, R8
+	CMPQ       DX, $0x0c
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X12, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0d
+	ADDQ       SI, R8
+	CMPQ       DX, $0x0d
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X13, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0e
+	ADDQ       SI, R8
+	CMPQ       DX, $0x0e
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X14, (R8)
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0f
+	ADDQ       SI, R8
+	CMPQ       DX, $0x0f
 	JEQ        planes16_lanes1_moved
 	VMOVDQU    X0, (R8)
 
 planes16_lanes1_moved:
-	CMPQ DI, SI
+	CMPQ DI, BX
 	LEAQ 16(DI), DI
 	JLT  planes16_lanes1
 	VZEROUPPER
 	RET
 
 planes2:
-	CMPQ SI, $0x20
+	CMPQ BX, $0x20
 	JLT  planes2_short
-	XORQ DI, DI
-	SUBQ $0x20, SI
+	XORQ R8, R8
+	SUBQ $0x20, BX
 
 planes2_lanes2:
-	CMPQ        DI, SI
-	CMOVQGT     SI, DI
-	LEAQ        (AX)(DI*1), R8
-	MOVQ        DI, R10
-	IMULQ       BX, R10
-	ADDQ        DX, R10
-	PREFETCHT0  (R10)(R9*1)
-	VMOVDQU     (R10), X0
-	VMOVDQU     16(R10), X1
-	VINSERTI128 $0x01, 32(R10), Y0, Y0
-	VINSERTI128 $0x01, 48(R10), Y1, Y1
+	CMPQ        R8, BX
+	CMOVQGT     BX, R8
+	MOVQ        R8, R9
+	IMULQ       DX, R9
+	ADDQ        CX, R9
+	PREFETCHT0  (R9)(DI*1)
+	VMOVDQU     (R9), X0
+	VMOVDQU     16(R9), X1
+	VINSERTI128 $0x01, 32(R9), Y0, Y0
+	VINSERTI128 $0x01, 48(R9), Y1, Y1
 	VPUNPCKLBW  Y1, Y0, Y2
 	VPUNPCKHBW  Y1, Y0, Y0
 	VPUNPCKLBW  Y0, Y2, Y3
@@ -443,28 +437,28 @@ planes2_lanes2:
 	VPUNPCKHBW  Y2, Y3, Y3
 	VPUNPCKLBW  Y3, Y4, Y5
 	VPUNPCKHBW  Y3, Y4, Y4
-	VMOVDQU     Y5, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y4, (R8)
-	CMPQ        DI, SI
-	LEAQ        32(DI), DI
+	LEAQ        (AX)(R8*1), R9
+	VMOVDQU     Y5, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y4, (R9)
+	CMPQ        R8, BX
+	LEAQ        32(R8), R8
 	JLT         planes2_lanes2
 	VZEROUPPER
 	RET
 
 planes2_short:
 	XORQ DI, DI
-	SUBQ $0x10, SI
+	SUBQ $0x10, BX
 
 planes2_lanes1:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	LEAQ       (AX)(DI*1), R8
-	MOVQ       DI, R9
-	IMULQ      BX, R9
-	ADDQ       DX, R9
-	VMOVDQU    (R9), X0
-	VMOVDQU    16(R9), X1
+	CMPQ       DI, BX
+	CMOVQGT    BX, DI
+	MOVQ       DI, R8
+	IMULQ      DX, R8
+	ADDQ       CX, R8
+	VMOVDQU    (R8), X0
+	VMOVDQU    16(R8), X1
 	VPUNPCKLBW Y1, Y0, Y2
 	VPUNPCKHBW Y1, Y0, Y0
 	VPUNPCKLBW Y0, Y2, Y3
@@ -473,38 +467,38 @@ planes2_lanes1:
 	VPUNPCKHBW Y2, Y3, Y3
 	VPUNPCKLBW Y3, Y4, Y5
 	VPUNPCKHBW Y3, Y4, Y4
+	LEAQ       (AX)(DI*1), R8
 	VMOVDQU    X5, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X4, (R8)
-	CMPQ       DI, SI
+	CMPQ       DI, BX
 	LEAQ       16(DI), DI
 	JLT        planes2_lanes1
 	VZEROUPPER
 	RET
 
 planes4:
-	CMPQ SI, $0x20
+	CMPQ BX, $0x20
 	JLT  planes4_short
-	XORQ DI, DI
-	SUBQ $0x20, SI
+	XORQ R8, R8
+	SUBQ $0x20, BX
 
 planes4_lanes2:
-	CMPQ        DI, SI
-	CMOVQGT     SI, DI
-	LEAQ        (AX)(DI*1), R8
-	MOVQ        DI, R10
-	IMULQ       BX, R10
-	ADDQ        DX, R10
-	PREFETCHT0  (R10)(R9*1)
-	PREFETCHT0  64(R10)(R9*1)
-	VMOVDQU     (R10), X0
-	VMOVDQU     16(R10), X1
-	VMOVDQU     32(R10), X2
-	VMOVDQU     48(R10), X3
-	VINSERTI128 $0x01, 64(R10), Y0, Y0
-	VINSERTI128 $0x01, 80(R10), Y1, Y1
-	VINSERTI128 $0x01, 96(R10), Y2, Y2
-	VINSERTI128 $0x01, 112(R10), Y3, Y3
+	CMPQ        R8, BX
+	CMOVQGT     BX, R8
+	MOVQ        R8, R9
+	IMULQ       DX, R9
+	ADDQ        CX, R9
+	PREFETCHT0  (R9)(DI*1)
+	PREFETCHT0  64(R9)(DI*1)
+	VMOVDQU     (R9), X0
+	VMOVDQU     16(R9), X1
+	VMOVDQU     32(R9), X2
+	VMOVDQU     48(R9), X3
+	VINSERTI128 $0x01, 64(R9), Y0, Y0
+	VINSERTI128 $0x01, 80(R9), Y1, Y1
+	VINSERTI128 $0x01, 96(R9), Y2, Y2
+	VINSERTI128 $0x01, 112(R9), Y3, Y3
 	VPUNPCKLBW  Y2, Y0, Y4
 	VPUNPCKHBW  Y2, Y0, Y0
 	VPUNPCKLBW  Y3, Y1, Y5
@@ -521,34 +515,34 @@ planes4_lanes2:
 	VPUNPCKHBW  Y9, Y8, Y8
 	VPUNPCKLBW  Y4, Y6, Y11
 	VPUNPCKHBW  Y4, Y6, Y6
-	VMOVDQU     Y10, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y8, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y11, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y6, (R8)
-	CMPQ        DI, SI
-	LEAQ        32(DI), DI
+	LEAQ        (AX)(R8*1), R9
+	VMOVDQU     Y10, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y8, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y11, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y6, (R9)
+	CMPQ        R8, BX
+	LEAQ        32(R8), R8
 	JLT         planes4_lanes2
 	VZEROUPPER
 	RET
 
 planes4_short:
 	XORQ DI, DI
-	SUBQ $0x10, SI
+	SUBQ $0x10, BX
 
 planes4_lanes1:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	LEAQ       (AX)(DI*1), R8
-	MOVQ       DI, R9
-	IMULQ      BX, R9
-	ADDQ       DX, R9
-	VMOVDQU    (R9), X0
-	VMOVDQU    16(R9), X1
-	VMOVDQU    32(R9), X2
-	VMOVDQU    48(R9), X3
+	CMPQ       DI, BX
+	CMOVQGT    BX, DI
+	MOVQ       DI, R8
+	IMULQ      DX, R8
+	ADDQ       CX, R8
+	VMOVDQU    (R8), X0
+	VMOVDQU    16(R8), X1
+	VMOVDQU    32(R8), X2
+	VMOVDQU    48(R8), X3
 	VPUNPCKLBW Y2, Y0, Y4
 	VPUNPCKHBW Y2, Y0, Y0
 	VPUNPCKLBW Y3, Y1, Y5
@@ -565,52 +559,52 @@ planes4_lanes1:
 	VPUNPCKHBW Y9, Y8, Y8
 	VPUNPCKLBW Y4, Y6, Y11
 	VPUNPCKHBW Y4, Y6, Y6
+	LEAQ       (AX)(DI*1), R8
 	VMOVDQU    X10, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X8, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X11, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X6, (R8)
-	CMPQ       DI, SI
+	CMPQ       DI, BX
 	LEAQ       16(DI), DI
 	JLT        planes4_lanes1
 	VZEROUPPER
 	RET
 
 planes8:
-	CMPQ SI, $0x20
+	CMPQ BX, $0x20
 	JLT  planes8_short
-	XORQ DI, DI
-	SUBQ $0x20, SI
+	XORQ R8, R8
+	SUBQ $0x20, BX
 
 planes8_lanes2:
-	CMPQ        DI, SI
-	CMOVQGT     SI, DI
-	LEAQ        (AX)(DI*1), R8
-	MOVQ        DI, R10
-	IMULQ       BX, R10
-	ADDQ        DX, R10
-	PREFETCHT0  (R10)(R9*1)
-	PREFETCHT0  64(R10)(R9*1)
-	PREFETCHT0  128(R10)(R9*1)
-	PREFETCHT0  192(R10)(R9*1)
-	VMOVDQU     (R10), X0
-	VMOVDQU     16(R10), X1
-	VMOVDQU     32(R10), X2
-	VMOVDQU     48(R10), X3
-	VMOVDQU     64(R10), X4
-	VMOVDQU     80(R10), X5
-	VMOVDQU     96(R10), X6
-	VMOVDQU     112(R10), X7
-	VINSERTI128 $0x01, 128(R10), Y0, Y0
-	VINSERTI128 $0x01, 144(R10), Y1, Y1
-	VINSERTI128 $0x01, 160(R10), Y2, Y2
-	VINSERTI128 $0x01, 176(R10), Y3, Y3
-	VINSERTI128 $0x01, 192(R10), Y4, Y4
-	VINSERTI128 $0x01, 208(R10), Y5, Y5
-	VINSERTI128 $0x01, 224(R10), Y6, Y6
-	VINSERTI128 $0x01, 240(R10), Y7, Y7
+	CMPQ        R8, BX
+	CMOVQGT     BX, R8
+	MOVQ        R8, R9
+	IMULQ       DX, R9
+	ADDQ        CX, R9
+	PREFETCHT0  (R9)(DI*1)
+	PREFETCHT0  64(R9)(DI*1)
+	PREFETCHT0  128(R9)(DI*1)
+	PREFETCHT0  192(R9)(DI*1)
+	VMOVDQU     (R9), X0
+	VMOVDQU     16(R9), X1
+	VMOVDQU     32(R9), X2
+	VMOVDQU     48(R9), X3
+	VMOVDQU     64(R9), X4
+	VMOVDQU     80(R9), X5
+	VMOVDQU     96(R9), X6
+	VMOVDQU     112(R9), X7
+	VINSERTI128 $0x01, 128(R9), Y0, Y0
+	VINSERTI128 $0x01, 144(R9), Y1, Y1
+	VINSERTI128 $0x01, 160(R9), Y2, Y2
+	VINSERTI128 $0x01, 176(R9), Y3, Y3
+	VINSERTI128 $0x01, 192(R9), Y4, Y4
+	VINSERTI128 $0x01, 208(R9), Y5, Y5
+	VINSERTI128 $0x01, 224(R9), Y6, Y6
+	VINSERTI128 $0x01, 240(R9), Y7, Y7
 	VPUNPCKLBW  Y4, Y0, Y8
 	VPUNPCKHBW  Y4, Y0, Y0
 	VPUNPCKLBW  Y5, Y1, Y9
@@ -643,46 +637,46 @@ planes8_lanes2:
 	VPUNPCKHBW  Y7, Y5, Y5
 	VPUNPCKLBW  Y0, Y8, Y3
 	VPUNPCKHBW  Y0, Y8, Y8
-	VMOVDQU     Y10, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y4, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y2, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y12, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y11, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y5, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y3, (R8)
-	ADDQ        CX, R8
-	VMOVDQU     Y8, (R8)
-	CMPQ        DI, SI
-	LEAQ        32(DI), DI
+	LEAQ        (AX)(R8*1), R9
+	VMOVDQU     Y10, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y4, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y2, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y12, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y11, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y5, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y3, (R9)
+	ADDQ        SI, R9
+	VMOVDQU     Y8, (R9)
+	CMPQ        R8, BX
+	LEAQ        32(R8), R8
 	JLT         planes8_lanes2
 	VZEROUPPER
 	RET
 
 planes8_short:
 	XORQ DI, DI
-	SUBQ $0x10, SI
+	SUBQ $0x10, BX
 
 planes8_lanes1:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	LEAQ       (AX)(DI*1), R8
-	MOVQ       DI, R9
-	IMULQ      BX, R9
-	ADDQ       DX, R9
-	VMOVDQU    (R9), X0
-	VMOVDQU    16(R9), X1
-	VMOVDQU    32(R9), X2
-	VMOVDQU    48(R9), X3
-	VMOVDQU    64(R9), X4
-	VMOVDQU    80(R9), X5
-	VMOVDQU    96(R9), X6
-	VMOVDQU    112(R9), X7
+	CMPQ       DI, BX
+	CMOVQGT    BX, DI
+	MOVQ       DI, R8
+	IMULQ      DX, R8
+	ADDQ       CX, R8
+	VMOVDQU    (R8), X0
+	VMOVDQU    16(R8), X1
+	VMOVDQU    32(R8), X2
+	VMOVDQU    48(R8), X3
+	VMOVDQU    64(R8), X4
+	VMOVDQU    80(R8), X5
+	VMOVDQU    96(R8), X6
+	VMOVDQU    112(R8), X7
 	VPUNPCKLBW Y4, Y0, Y8
 	VPUNPCKHBW Y4, Y0, Y0
 	VPUNPCKLBW Y5, Y1, Y9
@@ -715,124 +709,120 @@ planes8_lanes1:
 	VPUNPCKHBW Y7, Y5, Y5
 	VPUNPCKLBW Y0, Y8, Y3
 	VPUNPCKHBW Y0, Y8, Y8
+	LEAQ       (AX)(DI*1), R8
 	VMOVDQU    X10, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X4, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X2, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X12, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X11, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X5, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X3, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X8, (R8)
-	CMPQ       DI, SI
+	CMPQ       DI, BX
 	LEAQ       16(DI), DI
 	JLT        planes8_lanes1
 	VZEROUPPER
 	RET
 
-// func gatherBytes(planes *byte, stride int, elems *byte, size int, n int)
+// func gatherBytes(planes *byte, stride int, elems *byte, size int, n int, ahead int)
 // Requires: AVX, AVX2, CMOV, MMX+
-TEXT ·gatherBytes(SB), NOSPLIT, $32-40
-	MOVQ    planes+0(FP), AX
-	MOVQ    stride+8(FP), CX
-	MOVQ    elems+16(FP), DX
-	MOVQ    size+24(FP), BX
-	MOVQ    n+32(FP), SI
-	MOVQ    SI, DI
-	IMULQ   BX, DI
-	XORQ    R9, R9
-	MOVQ    $0x00000800, R8
-	CMPQ    DI, R8
-	CMOVQGT R8, R9
-	CMPQ    BX, $0x02
-	JEQ     planes2
-	CMPQ    BX, $0x04
-	JEQ     planes4
-	CMPQ    BX, $0x08
-	JEQ     planes8
-	CMPQ    SI, $0x20
-	JLT     planes16_short
-	XORQ    DI, DI
-	SUBQ    $0x20, SI
+TEXT ·gatherBytes(SB), NOSPLIT, $32-48
+	MOVQ planes+0(FP), AX
+	MOVQ elems+16(FP), CX
+	MOVQ size+24(FP), DX
+	MOVQ n+32(FP), BX
+	MOVQ stride+8(FP), SI
+	MOVQ ahead+40(FP), DI
+	CMPQ DX, $0x02
+	JEQ  planes2
+	CMPQ DX, $0x04
+	JEQ  planes4
+	CMPQ DX, $0x08
+	JEQ  planes8
+	CMPQ BX, $0x20
+	JLT  planes16_short
+	XORQ R8, R8
+	SUBQ $0x20, BX
 
 planes16_lanes2:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	LEAQ       (AX)(DI*1), R8
-	MOVQ       DI, R10
-	IMULQ      BX, R10
-	ADDQ       DX, R10
-	PREFETCHT0 (R10)(R9*1)
-	PREFETCHT0 64(R10)(R9*1)
-	PREFETCHT0 128(R10)(R9*1)
-	PREFETCHT0 192(R10)(R9*1)
-	PREFETCHT0 256(R10)(R9*1)
-	PREFETCHT0 320(R10)(R9*1)
-	PREFETCHT0 384(R10)(R9*1)
-	PREFETCHT0 448(R10)(R9*1)
-	VMOVDQU    (R8), Y0
-	ADDQ       CX, R8
-	VMOVDQU    (R8), Y1
-	ADDQ       CX, R8
-	VMOVDQU    (R8), Y2
-	ADDQ       CX, R8
-	CMPQ       BX, $0x03
+	CMPQ       R8, BX
+	CMOVQGT    BX, R8
+	MOVQ       R8, R9
+	IMULQ      DX, R9
+	ADDQ       CX, R9
+	PREFETCHT0 (R9)(DI*1)
+	PREFETCHT0 64(R9)(DI*1)
+	PREFETCHT0 128(R9)(DI*1)
+	PREFETCHT0 192(R9)(DI*1)
+	PREFETCHT0 256(R9)(DI*1)
+	PREFETCHT0 320(R9)(DI*1)
+	PREFETCHT0 384(R9)(DI*1)
+	PREFETCHT0 448(R9)(DI*1)
+	LEAQ       (AX)(R8*1), R10
+	VMOVDQU    (R10), Y0
+	ADDQ       SI, R10
+	VMOVDQU    (R10), Y1
+	ADDQ       SI, R10
+	VMOVDQU    (R10), Y2
+	ADDQ       SI, R10
+	CMPQ       DX, $0x03
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y3
-	ADDQ       CX, R8
-	CMPQ       BX, $0x04
+	VMOVDQU    (R10), Y3
+	ADDQ       SI, R10
+	CMPQ       DX, $0x04
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y4
-	ADDQ       CX, R8
-	CMPQ       BX, $0x05
+	VMOVDQU    (R10), Y4
+	ADDQ       SI, R10
+	CMPQ       DX, $0x05
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y5
-	ADDQ       CX, R8
-	CMPQ       BX, $0x06
+	VMOVDQU    (R10), Y5
+	ADDQ       SI, R10
+	CMPQ       DX, $0x06
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y6
-	ADDQ       CX, R8
-	CMPQ       BX, $0x07
+	VMOVDQU    (R10), Y6
+	ADDQ       SI, R10
+	CMPQ       DX, $0x07
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y7
-	ADDQ       CX, R8
-	CMPQ       BX, $0x08
+	VMOVDQU    (R10), Y7
+	ADDQ       SI, R10
+	CMPQ       DX, $0x08
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y8
-	ADDQ       CX, R8
-	CMPQ       BX, $0x09
+	VMOVDQU    (R10), Y8
+	ADDQ       SI, R10
+	CMPQ       DX, $0x09
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y9
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0a
+	VMOVDQU    (R10), Y9
+	ADDQ       SI, R10
+	CMPQ       DX, $0x0a
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y10
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0b
+	VMOVDQU    (R10), Y10
+	ADDQ       SI, R10
+	CMPQ       DX, $0x0b
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y11
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0c
+	VMOVDQU    (R10), Y11
+	ADDQ       SI, R10
+	CMPQ       DX, $0x0c
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y12
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0d
+	VMOVDQU    (R10), Y12
+	ADDQ       SI, R10
+	CMPQ       DX, $0x0d
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y13
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0e
+	VMOVDQU    (R10), Y13
+	ADDQ       SI, R10
+	CMPQ       DX, $0x0e
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y14
-	ADDQ       CX, R8
-	CMPQ       BX, $0x0f
+	VMOVDQU    (R10), Y14
+	ADDQ       SI, R10
+	CMPQ       DX, $0x0f
 	JEQ        planes16_lanes2_moved
-	VMOVDQU    (R8), Y15
+	VMOVDQU    (R10), Y15
 
 planes16_lanes2_moved:
 	VMOVDQU      Y15, (SP)
@@ -903,144 +893,144 @@ planes16_lanes2_moved:
 	VPUNPCKHBW   Y14, Y13, Y13
 	VPUNPCKLBW   (SP), Y0, Y14
 	VPUNPCKHBW   (SP), Y0, Y0
-	VMOVDQU      X1, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X3, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X2, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X7, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X4, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X5, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X6, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X15, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X8, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X9, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X10, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X11, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X12, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X13, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X14, (R10)
-	ADDQ         BX, R10
-	VMOVDQU      X0, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y1, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y3, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y2, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y7, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y4, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y5, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y6, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y15, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y8, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y9, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y10, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y11, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y12, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y13, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y14, (R10)
-	ADDQ         BX, R10
-	VEXTRACTI128 $0x01, Y0, (R10)
-	ADDQ         BX, R10
-	CMPQ         DI, SI
-	LEAQ         32(DI), DI
+	VMOVDQU      X1, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X3, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X2, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X7, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X4, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X5, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X6, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X15, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X8, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X9, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X10, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X11, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X12, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X13, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X14, (R9)
+	ADDQ         DX, R9
+	VMOVDQU      X0, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y1, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y3, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y2, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y7, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y4, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y5, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y6, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y15, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y8, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y9, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y10, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y11, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y12, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y13, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y14, (R9)
+	ADDQ         DX, R9
+	VEXTRACTI128 $0x01, Y0, (R9)
+	ADDQ         DX, R9
+	CMPQ         R8, BX
+	LEAQ         32(R8), R8
 	JLT          planes16_lanes2
 	VZEROUPPER
 	RET
 
 planes16_short:
 	XORQ DI, DI
-	SUBQ $0x10, SI
+	SUBQ $0x10, BX
 
 planes16_lanes1:
-	CMPQ    DI, SI
-	CMOVQGT SI, DI
-	LEAQ    (AX)(DI*1), R8
-	MOVQ    DI, R9
-	IMULQ   BX, R9
-	ADDQ    DX, R9
-	VMOVDQU (R8), X0
+	CMPQ    DI, BX
+	CMOVQGT BX, DI
+	MOVQ    DI, R8
+	IMULQ   DX, R8
 	ADDQ    CX, R8
-	VMOVDQU (R8), X1
-	ADDQ    CX, R8
-	VMOVDQU (R8), X2
-	ADDQ    CX, R8
-	CMPQ    BX, $0x03
+	LEAQ    (AX)(DI*1), R9
+	VMOVDQU (R9), X0
+	ADDQ    SI, R9
+	VMOVDQU (R9), X1
+	ADDQ    SI, R9
+	VMOVDQU (R9), X2
+	ADDQ    SI, R9
+	CMPQ    DX, $0x03
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X3
-	ADDQ    CX, R8
-	CMPQ    BX, $0x04
+	VMOVDQU (R9), X3
+	ADDQ    SI, R9
+	CMPQ    DX, $0x04
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X4
-	ADDQ    CX, R8
-	CMPQ    BX, $0x05
+	VMOVDQU (R9), X4
+	ADDQ    SI, R9
+	CMPQ    DX, $0x05
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X5
-	ADDQ    CX, R8
-	CMPQ    BX, $0x06
+	VMOVDQU (R9), X5
+	ADDQ    SI, R9
+	CMPQ    DX, $0x06
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X6
-	ADDQ    CX, R8
-	CMPQ    BX, $0x07
+	VMOVDQU (R9), X6
+	ADDQ    SI, R9
+	CMPQ    DX, $0x07
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X7
-	ADDQ    CX, R8
-	CMPQ    BX, $0x08
+	VMOVDQU (R9), X7
+	ADDQ    SI, R9
+	CMPQ    DX, $0x08
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X8
-	ADDQ    CX, R8
-	CMPQ    BX, $0x09
+	VMOVDQU (R9), X8
+	ADDQ    SI, R9
+	CMPQ    DX, $0x09
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X9
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0a
+	VMOVDQU (R9), X9
+	ADDQ    SI, R9
+	CMPQ    DX, $0x0a
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X10
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0b
+	VMOVDQU (R9), X10
+	ADDQ    SI, R9
+	CMPQ    DX, $0x0b
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X11
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0c
+	VMOVDQU (R9), X11
+	ADDQ    SI, R9
+	CMPQ    DX, $0x0c
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X12
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0d
+	VMOVDQU (R9), X12
+	ADDQ    SI, R9
+	CMPQ    DX, $0x0d
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X13
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0e
+	VMOVDQU (R9), X13
+	ADDQ    SI, R9
+	CMPQ    DX, $0x0e
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X14
-	ADDQ    CX, R8
-	CMPQ    BX, $0x0f
+	VMOVDQU (R9), X14
+	ADDQ    SI, R9
+	CMPQ    DX, $0x0f
 	JEQ     planes16_lanes1_moved
-	VMOVDQU (R8), X15
+	VMOVDQU (R9), X15
 
 planes16_lanes1_moved:
 	VMOVDQU    Y15, (SP)
@@ -1111,119 +1101,119 @@ planes16_lanes1_moved:
 	VPUNPCKHBW Y14, Y13, Y13
 	VPUNPCKLBW (SP), Y0, Y14
 	VPUNPCKHBW (SP), Y0, Y0
-	VMOVDQU    X1, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X3, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X2, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X7, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X4, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X5, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X6, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X15, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X8, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X9, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X10, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X11, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X12, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X13, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X14, (R9)
-	ADDQ       BX, R9
-	VMOVDQU    X0, (R9)
-	ADDQ       BX, R9
-	CMPQ       DI, SI
+	VMOVDQU    X1, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X3, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X2, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X7, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X4, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X5, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X6, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X15, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X8, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X9, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X10, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X11, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X12, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X13, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X14, (R8)
+	ADDQ       DX, R8
+	VMOVDQU    X0, (R8)
+	ADDQ       DX, R8
+	CMPQ       DI, BX
 	LEAQ       16(DI), DI
 	JLT        planes16_lanes1
 	VZEROUPPER
 	RET
 
 planes2:
-	CMPQ SI, $0x20
+	CMPQ BX, $0x20
 	JLT  planes2_short
-	XORQ DI, DI
-	SUBQ $0x20, SI
+	XORQ R8, R8
+	SUBQ $0x20, BX
 
 planes2_lanes2:
-	CMPQ         DI, SI
-	CMOVQGT      SI, DI
-	LEAQ         (AX)(DI*1), R8
-	MOVQ         DI, R10
-	IMULQ        BX, R10
-	ADDQ         DX, R10
-	PREFETCHT0   (R10)(R9*1)
-	VMOVDQU      (R8), Y0
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y1
+	CMPQ         R8, BX
+	CMOVQGT      BX, R8
+	MOVQ         R8, R9
+	IMULQ        DX, R9
+	ADDQ         CX, R9
+	PREFETCHT0   (R9)(DI*1)
+	LEAQ         (AX)(R8*1), R10
+	VMOVDQU      (R10), Y0
+	ADDQ         SI, R10
+	VMOVDQU      (R10), Y1
 	VPUNPCKLBW   Y1, Y0, Y2
 	VPUNPCKHBW   Y1, Y0, Y0
-	VMOVDQU      X2, (R10)
-	VMOVDQU      X0, 16(R10)
-	VEXTRACTI128 $0x01, Y2, 32(R10)
-	VEXTRACTI128 $0x01, Y0, 48(R10)
-	CMPQ         DI, SI
-	LEAQ         32(DI), DI
+	VMOVDQU      X2, (R9)
+	VMOVDQU      X0, 16(R9)
+	VEXTRACTI128 $0x01, Y2, 32(R9)
+	VEXTRACTI128 $0x01, Y0, 48(R9)
+	CMPQ         R8, BX
+	LEAQ         32(R8), R8
 	JLT          planes2_lanes2
 	VZEROUPPER
 	RET
 
 planes2_short:
 	XORQ DI, DI
-	SUBQ $0x10, SI
+	SUBQ $0x10, BX
 
 planes2_lanes1:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	LEAQ       (AX)(DI*1), R8
-	MOVQ       DI, R9
-	IMULQ      BX, R9
-	ADDQ       DX, R9
-	VMOVDQU    (R8), X0
+	CMPQ       DI, BX
+	CMOVQGT    BX, DI
+	MOVQ       DI, R8
+	IMULQ      DX, R8
 	ADDQ       CX, R8
-	VMOVDQU    (R8), X1
+	LEAQ       (AX)(DI*1), R9
+	VMOVDQU    (R9), X0
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X1
 	VPUNPCKLBW Y1, Y0, Y2
 	VPUNPCKHBW Y1, Y0, Y0
-	VMOVDQU    X2, (R9)
-	VMOVDQU    X0, 16(R9)
-	CMPQ       DI, SI
+	VMOVDQU    X2, (R8)
+	VMOVDQU    X0, 16(R8)
+	CMPQ       DI, BX
 	LEAQ       16(DI), DI
 	JLT        planes2_lanes1
 	VZEROUPPER
 	RET
 
 planes4:
-	CMPQ SI, $0x20
+	CMPQ BX, $0x20
 	JLT  planes4_short
-	XORQ DI, DI
-	SUBQ $0x20, SI
+	XORQ R8, R8
+	SUBQ $0x20, BX
 
 planes4_lanes2:
-	CMPQ         DI, SI
-	CMOVQGT      SI, DI
-	LEAQ         (AX)(DI*1), R8
-	MOVQ         DI, R10
-	IMULQ        BX, R10
-	ADDQ         DX, R10
-	PREFETCHT0   (R10)(R9*1)
-	PREFETCHT0   64(R10)(R9*1)
-	VMOVDQU      (R8), Y0
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y1
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y2
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y3
+	CMPQ         R8, BX
+	CMOVQGT      BX, R8
+	MOVQ         R8, R9
+	IMULQ        DX, R9
+	ADDQ         CX, R9
+	PREFETCHT0   (R9)(DI*1)
+	PREFETCHT0   64(R9)(DI*1)
+	LEAQ         (AX)(R8*1), R10
+	VMOVDQU      (R10), Y0
+	ADDQ         SI, R10
+	VMOVDQU      (R10), Y1
+	ADDQ         SI, R10
+	VMOVDQU      (R10), Y2
+	ADDQ         SI, R10
+	VMOVDQU      (R10), Y3
 	VPUNPCKLBW   Y2, Y0, Y4
 	VPUNPCKHBW   Y2, Y0, Y0
 	VPUNPCKLBW   Y3, Y1, Y5
@@ -1232,38 +1222,38 @@ planes4_lanes2:
 	VPUNPCKHBW   Y5, Y4, Y4
 	VPUNPCKLBW   Y1, Y0, Y7
 	VPUNPCKHBW   Y1, Y0, Y0
-	VMOVDQU      X6, (R10)
-	VMOVDQU      X4, 16(R10)
-	VMOVDQU      X7, 32(R10)
-	VMOVDQU      X0, 48(R10)
-	VEXTRACTI128 $0x01, Y6, 64(R10)
-	VEXTRACTI128 $0x01, Y4, 80(R10)
-	VEXTRACTI128 $0x01, Y7, 96(R10)
-	VEXTRACTI128 $0x01, Y0, 112(R10)
-	CMPQ         DI, SI
-	LEAQ         32(DI), DI
+	VMOVDQU      X6, (R9)
+	VMOVDQU      X4, 16(R9)
+	VMOVDQU      X7, 32(R9)
+	VMOVDQU      X0, 48(R9)
+	VEXTRACTI128 $0x01, Y6, 64(R9)
+	VEXTRACTI128 $0x01, Y4, 80(R9)
+	VEXTRACTI128 $0x01, Y7, 96(R9)
+	VEXTRACTI128 $0x01, Y0, 112(R9)
+	CMPQ         R8, BX
+	LEAQ         32(R8), R8
 	JLT          planes4_lanes2
 	VZEROUPPER
 	RET
 
 planes4_short:
 	XORQ DI, DI
-	SUBQ $0x10, SI
+	SUBQ $0x10, BX
 
 planes4_lanes1:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	LEAQ       (AX)(DI*1), R8
-	MOVQ       DI, R9
-	IMULQ      BX, R9
-	ADDQ       DX, R9
-	VMOVDQU    (R8), X0
+	CMPQ       DI, BX
+	CMOVQGT    BX, DI
+	MOVQ       DI, R8
+	IMULQ      DX, R8
 	ADDQ       CX, R8
-	VMOVDQU    (R8), X1
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X2
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X3
+	LEAQ       (AX)(DI*1), R9
+	VMOVDQU    (R9), X0
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X1
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X2
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X3
 	VPUNPCKLBW Y2, Y0, Y4
 	VPUNPCKHBW Y2, Y0, Y0
 	VPUNPCKLBW Y3, Y1, Y5
@@ -1272,48 +1262,48 @@ planes4_lanes1:
 	VPUNPCKHBW Y5, Y4, Y4
 	VPUNPCKLBW Y1, Y0, Y7
 	VPUNPCKHBW Y1, Y0, Y0
-	VMOVDQU    X6, (R9)
-	VMOVDQU    X4, 16(R9)
-	VMOVDQU    X7, 32(R9)
-	VMOVDQU    X0, 48(R9)
-	CMPQ       DI, SI
+	VMOVDQU    X6, (R8)
+	VMOVDQU    X4, 16(R8)
+	VMOVDQU    X7, 32(R8)
+	VMOVDQU    X0, 48(R8)
+	CMPQ       DI, BX
 	LEAQ       16(DI), DI
 	JLT        planes4_lanes1
 	VZEROUPPER
 	RET
 
 planes8:
-	CMPQ SI, $0x20
+	CMPQ BX, $0x20
 	JLT  planes8_short
-	XORQ DI, DI
-	SUBQ $0x20, SI
+	XORQ R8, R8
+	SUBQ $0x20, BX
 
 planes8_lanes2:
-	CMPQ         DI, SI
-	CMOVQGT      SI, DI
-	LEAQ         (AX)(DI*1), R8
-	MOVQ         DI, R10
-	IMULQ        BX, R10
-	ADDQ         DX, R10
-	PREFETCHT0   (R10)(R9*1)
-	PREFETCHT0   64(R10)(R9*1)
-	PREFETCHT0   128(R10)(R9*1)
-	PREFETCHT0   192(R10)(R9*1)
-	VMOVDQU      (R8), Y0
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y1
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y2
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y3
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y4
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y5
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y6
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y7
+	CMPQ         R8, BX
+	CMOVQGT      BX, R8
+	MOVQ         R8, R9
+	IMULQ        DX, R9
+	ADDQ         CX, R9
+	PREFETCHT0   (R9)(DI*1)
+	PREFETCHT0   64(R9)(DI*1)
+	PREFETCHT0   128(R9)(DI*1)
+	PREFETCHT0   192(R9)(DI*1)
+	LEAQ         (AX)(R8*1), R10
+	VMOVDQU      (R10), Y0
+	ADDQ         SI, R10
+	VMOVDQU      (R10), Y1
+	ADDQ         SI, R10
+	VMOVDQU      (R10), Y2
+	ADDQ         SI, R10
+	VMOVDQU      (R10), Y3
+	ADDQ         SI, R10
+	VMOVDQU      (R10), Y4
+	ADDQ         SI, R10
+	VMOVDQU      (R10), Y5
+	ADDQ         SI, R10
+	VMOVDQU      (R10), Y6
+	ADDQ         SI, R10
+	VMOVDQU      (R10), Y7
 	VPUNPCKLBW   Y4, Y0, Y8
 	VPUNPCKHBW   Y4, Y0, Y0
 	VPUNPCKLBW   Y5, Y1, Y9
@@ -1338,54 +1328,54 @@ planes8_lanes2:
 	VPUNPCKHBW   Y15, Y13, Y13
 	VPUNPCKLBW   Y1, Y0, Y7
 	VPUNPCKHBW   Y1, Y0, Y0
-	VMOVDQU      X4, (R10)
-	VMOVDQU      X12, 16(R10)
-	VMOVDQU      X5, 32(R10)
-	VMOVDQU      X8, 48(R10)
-	VMOVDQU      X6, 64(R10)
-	VMOVDQU      X13, 80(R10)
-	VMOVDQU      X7, 96(R10)
-	VMOVDQU      X0, 112(R10)
-	VEXTRACTI128 $0x01, Y4, 128(R10)
-	VEXTRACTI128 $0x01, Y12, 144(R10)
-	VEXTRACTI128 $0x01, Y5, 160(R10)
-	VEXTRACTI128 $0x01, Y8, 176(R10)
-	VEXTRACTI128 $0x01, Y6, 192(R10)
-	VEXTRACTI128 $0x01, Y13, 208(R10)
-	VEXTRACTI128 $0x01, Y7, 224(R10)
-	VEXTRACTI128 $0x01, Y0, 240(R10)
-	CMPQ         DI, SI
-	LEAQ         32(DI), DI
+	VMOVDQU      X4, (R9)
+	VMOVDQU      X12, 16(R9)
+	VMOVDQU      X5, 32(R9)
+	VMOVDQU      X8, 48(R9)
+	VMOVDQU      X6, 64(R9)
+	VMOVDQU      X13, 80(R9)
+	VMOVDQU      X7, 96(R9)
+	VMOVDQU      X0, 112(R9)
+	VEXTRACTI128 $0x01, Y4, 128(R9)
+	VEXTRACTI128 $0x01, Y12, 144(R9)
+	VEXTRACTI128 $0x01, Y5, 160(R9)
+	VEXTRACTI128 $0x01, Y8, 176(R9)
+	VEXTRACTI128 $0x01, Y6, 192(R9)
+	VEXTRACTI128 $0x01, Y13, 208(R9)
+	VEXTRACTI128 $0x01, Y7, 224(R9)
+	VEXTRACTI128 $0x01, Y0, 240(R9)
+	CMPQ         R8, BX
+	LEAQ         32(R8), R8
 	JLT          planes8_lanes2
 	VZEROUPPER
 	RET
 
 planes8_short:
 	XORQ DI, DI
-	SUBQ $0x10, SI
+	SUBQ $0x10, BX
 
 planes8_lanes1:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	LEAQ       (AX)(DI*1), R8
-	MOVQ       DI, R9
-	IMULQ      BX, R9
-	ADDQ       DX, R9
-	VMOVDQU    (R8), X0
+	CMPQ       DI, BX
+	CMOVQGT    BX, DI
+	MOVQ       DI, R8
+	IMULQ      DX, R8
 	ADDQ       CX, R8
-	VMOVDQU    (R8), X1
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X2
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X3
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X4
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X5
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X6
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X7
+	LEAQ       (AX)(DI*1), R9
+	VMOVDQU    (R9), X0
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X1
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X2
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X3
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X4
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X5
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X6
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X7
 	VPUNPCKLBW Y4, Y0, Y8
 	VPUNPCKHBW Y4, Y0, Y0
 	VPUNPCKLBW Y5, Y1, Y9
@@ -1410,29 +1400,29 @@ planes8_lanes1:
 	VPUNPCKHBW Y15, Y13, Y13
 	VPUNPCKLBW Y1, Y0, Y7
 	VPUNPCKHBW Y1, Y0, Y0
-	VMOVDQU    X4, (R9)
-	VMOVDQU    X12, 16(R9)
-	VMOVDQU    X5, 32(R9)
-	VMOVDQU    X8, 48(R9)
-	VMOVDQU    X6, 64(R9)
-	VMOVDQU    X13, 80(R9)
-	VMOVDQU    X7, 96(R9)
-	VMOVDQU    X0, 112(R9)
-	CMPQ       DI, SI
+	VMOVDQU    X4, (R8)
+	VMOVDQU    X12, 16(R8)
+	VMOVDQU    X5, 32(R8)
+	VMOVDQU    X8, 48(R8)
+	VMOVDQU    X6, 64(R8)
+	VMOVDQU    X13, 80(R8)
+	VMOVDQU    X7, 96(R8)
+	VMOVDQU    X0, 112(R8)
+	CMPQ       DI, BX
 	LEAQ       16(DI), DI
 	JLT        planes8_lanes1
 	VZEROUPPER
 	RET
 
-// func scatterBits(planes *byte, stride int, elems *byte, size int, n int)
+// func scatterBits(planes *byte, stride int, elems *byte, size int, n int, ahead int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·scatterBits(SB), NOSPLIT, $0-40
+TEXT ·scatterBits(SB), NOSPLIT, $0-48
 	MOVQ         planes+0(FP), AX
-	MOVQ         stride+8(FP), CX
-	MOVQ         elems+16(FP), DX
-	MOVQ         size+24(FP), BX
-	MOVQ         n+32(FP), SI
-	CMPQ         SI, $0x20
+	MOVQ         elems+16(FP), CX
+	MOVQ         size+24(FP), DX
+	MOVQ         n+32(FP), BX
+	MOVQ         stride+8(FP), SI
+	CMPQ         BX, $0x20
 	JLT          planes8_short
 	MOVL         $0x0000000f, DI
 	VMOVD        DI, X0
@@ -1444,31 +1434,30 @@ TEXT ·scatterBits(SB), NOSPLIT, $0-40
 	VMOVD        DI, X2
 	VPBROADCASTB X2, Y2
 	XORQ         DI, DI
-	SUBQ         $0x20, SI
+	SUBQ         $0x20, BX
 
 planes8_lanes2:
-	CMPQ        DI, SI
-	CMOVQGT     SI, DI
-	LEAQ        (AX)(DI*1), R8
-	MOVQ        DI, R9
-	IMULQ       BX, R9
-	ADDQ        DX, R9
-	VMOVDQU     (R9), X3
-	VMOVDQU     16(R9), X4
-	VMOVDQU     32(R9), X5
-	VMOVDQU     48(R9), X6
-	VMOVDQU     64(R9), X7
-	VMOVDQU     80(R9), X8
-	VMOVDQU     96(R9), X9
-	VMOVDQU     112(R9), X10
-	VINSERTI128 $0x01, 128(R9), Y3, Y3
-	VINSERTI128 $0x01, 144(R9), Y4, Y4
-	VINSERTI128 $0x01, 160(R9), Y5, Y5
-	VINSERTI128 $0x01, 176(R9), Y6, Y6
-	VINSERTI128 $0x01, 192(R9), Y7, Y7
-	VINSERTI128 $0x01, 208(R9), Y8, Y8
-	VINSERTI128 $0x01, 224(R9), Y9, Y9
-	VINSERTI128 $0x01, 240(R9), Y10, Y10
+	CMPQ        DI, BX
+	CMOVQGT     BX, DI
+	MOVQ        DI, R8
+	IMULQ       DX, R8
+	ADDQ        CX, R8
+	VMOVDQU     (R8), X3
+	VMOVDQU     16(R8), X4
+	VMOVDQU     32(R8), X5
+	VMOVDQU     48(R8), X6
+	VMOVDQU     64(R8), X7
+	VMOVDQU     80(R8), X8
+	VMOVDQU     96(R8), X9
+	VMOVDQU     112(R8), X10
+	VINSERTI128 $0x01, 128(R8), Y3, Y3
+	VINSERTI128 $0x01, 144(R8), Y4, Y4
+	VINSERTI128 $0x01, 160(R8), Y5, Y5
+	VINSERTI128 $0x01, 176(R8), Y6, Y6
+	VINSERTI128 $0x01, 192(R8), Y7, Y7
+	VINSERTI128 $0x01, 208(R8), Y8, Y8
+	VINSERTI128 $0x01, 224(R8), Y9, Y9
+	VINSERTI128 $0x01, 240(R8), Y10, Y10
 	VPUNPCKLBW  Y7, Y3, Y11
 	VPUNPCKHBW  Y7, Y3, Y3
 	VPUNPCKLBW  Y8, Y4, Y12
@@ -1573,22 +1562,23 @@ planes8_lanes2:
 	VPXOR       Y4, Y11, Y11
 	VPSLLW      $0x01, Y4, Y4
 	VPXOR       Y4, Y9, Y9
+	LEAQ        (AX)(DI*1), R8
 	VMOVDQU     Y6, (R8)
-	ADDQ        CX, R8
+	ADDQ        SI, R8
 	VMOVDQU     Y10, (R8)
-	ADDQ        CX, R8
+	ADDQ        SI, R8
 	VMOVDQU     Y8, (R8)
-	ADDQ        CX, R8
+	ADDQ        SI, R8
 	VMOVDQU     Y15, (R8)
-	ADDQ        CX, R8
+	ADDQ        SI, R8
 	VMOVDQU     Y12, (R8)
-	ADDQ        CX, R8
+	ADDQ        SI, R8
 	VMOVDQU     Y13, (R8)
-	ADDQ        CX, R8
+	ADDQ        SI, R8
 	VMOVDQU     Y9, (R8)
-	ADDQ        CX, R8
+	ADDQ        SI, R8
 	VMOVDQU     Y11, (R8)
-	CMPQ        DI, SI
+	CMPQ        DI, BX
 	LEAQ        32(DI), DI
 	JLT         planes8_lanes2
 	VZEROUPPER
@@ -1605,23 +1595,22 @@ planes8_short:
 	VMOVD        DI, X2
 	VPBROADCASTB X2, Y2
 	XORQ         DI, DI
-	SUBQ         $0x10, SI
+	SUBQ         $0x10, BX
 
 planes8_lanes1:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	LEAQ       (AX)(DI*1), R8
-	MOVQ       DI, R9
-	IMULQ      BX, R9
-	ADDQ       DX, R9
-	VMOVDQU    (R9), X3
-	VMOVDQU    16(R9), X4
-	VMOVDQU    32(R9), X5
-	VMOVDQU    48(R9), X6
-	VMOVDQU    64(R9), X7
-	VMOVDQU    80(R9), X8
-	VMOVDQU    96(R9), X9
-	VMOVDQU    112(R9), X10
+	CMPQ       DI, BX
+	CMOVQGT    BX, DI
+	MOVQ       DI, R8
+	IMULQ      DX, R8
+	ADDQ       CX, R8
+	VMOVDQU    (R8), X3
+	VMOVDQU    16(R8), X4
+	VMOVDQU    32(R8), X5
+	VMOVDQU    48(R8), X6
+	VMOVDQU    64(R8), X7
+	VMOVDQU    80(R8), X8
+	VMOVDQU    96(R8), X9
+	VMOVDQU    112(R8), X10
 	VPUNPCKLBW Y7, Y3, Y11
 	VPUNPCKHBW Y7, Y3, Y3
 	VPUNPCKLBW Y8, Y4, Y12
@@ -1726,36 +1715,37 @@ planes8_lanes1:
 	VPXOR      Y4, Y11, Y11
 	VPSLLW     $0x01, Y4, Y4
 	VPXOR      Y4, Y9, Y9
+	LEAQ       (AX)(DI*1), R8
 	VMOVDQU    X6, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X10, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X8, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X15, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X12, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X13, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X9, (R8)
-	ADDQ       CX, R8
+	ADDQ       SI, R8
 	VMOVDQU    X11, (R8)
-	CMPQ       DI, SI
+	CMPQ       DI, BX
 	LEAQ       16(DI), DI
 	JLT        planes8_lanes1
 	VZEROUPPER
 	RET
 
-// func gatherBits(planes *byte, stride int, elems *byte, size int, n int)
+// func gatherBits(planes *byte, stride int, elems *byte, size int, n int, ahead int)
 // Requires: AVX, AVX2, CMOV
-TEXT ·gatherBits(SB), NOSPLIT, $0-40
+TEXT ·gatherBits(SB), NOSPLIT, $0-48
 	MOVQ         planes+0(FP), AX
-	MOVQ         stride+8(FP), CX
-	MOVQ         elems+16(FP), DX
-	MOVQ         size+24(FP), BX
-	MOVQ         n+32(FP), SI
-	CMPQ         SI, $0x20
+	MOVQ         elems+16(FP), CX
+	MOVQ         size+24(FP), DX
+	MOVQ         n+32(FP), BX
+	MOVQ         stride+8(FP), SI
+	CMPQ         BX, $0x20
 	JLT          planes8_short
 	MOVL         $0x0000000f, DI
 	VMOVD        DI, X0
@@ -1767,30 +1757,30 @@ TEXT ·gatherBits(SB), NOSPLIT, $0-40
 	VMOVD        DI, X2
 	VPBROADCASTB X2, Y2
 	XORQ         DI, DI
-	SUBQ         $0x20, SI
+	SUBQ         $0x20, BX
 
 planes8_lanes2:
-	CMPQ         DI, SI
-	CMOVQGT      SI, DI
-	LEAQ         (AX)(DI*1), R8
-	MOVQ         DI, R9
-	IMULQ        BX, R9
-	ADDQ         DX, R9
-	VMOVDQU      (R8), Y3
+	CMPQ         DI, BX
+	CMOVQGT      BX, DI
+	MOVQ         DI, R8
+	IMULQ        DX, R8
 	ADDQ         CX, R8
-	VMOVDQU      (R8), Y4
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y5
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y6
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y7
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y8
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y9
-	ADDQ         CX, R8
-	VMOVDQU      (R8), Y10
+	LEAQ         (AX)(DI*1), R9
+	VMOVDQU      (R9), Y3
+	ADDQ         SI, R9
+	VMOVDQU      (R9), Y4
+	ADDQ         SI, R9
+	VMOVDQU      (R9), Y5
+	ADDQ         SI, R9
+	VMOVDQU      (R9), Y6
+	ADDQ         SI, R9
+	VMOVDQU      (R9), Y7
+	ADDQ         SI, R9
+	VMOVDQU      (R9), Y8
+	ADDQ         SI, R9
+	VMOVDQU      (R9), Y9
+	ADDQ         SI, R9
+	VMOVDQU      (R9), Y10
 	VPSRLW       $0x04, Y3, Y11
 	VPXOR        Y7, Y11, Y11
 	VPAND        Y0, Y11, Y11
@@ -1887,23 +1877,23 @@ planes8_lanes2:
 	VPUNPCKHBW   Y9, Y7, Y7
 	VPUNPCKLBW   Y4, Y3, Y14
 	VPUNPCKHBW   Y4, Y3, Y3
-	VMOVDQU      X10, (R9)
-	VMOVDQU      X15, 16(R9)
-	VMOVDQU      X13, 32(R9)
-	VMOVDQU      X11, 48(R9)
-	VMOVDQU      X5, 64(R9)
-	VMOVDQU      X7, 80(R9)
-	VMOVDQU      X14, 96(R9)
-	VMOVDQU      X3, 112(R9)
-	VEXTRACTI128 $0x01, Y10, 128(R9)
-	VEXTRACTI128 $0x01, Y15, 144(R9)
-	VEXTRACTI128 $0x01, Y13, 160(R9)
-	VEXTRACTI128 $0x01, Y11, 176(R9)
-	VEXTRACTI128 $0x01, Y5, 192(R9)
-	VEXTRACTI128 $0x01, Y7, 208(R9)
-	VEXTRACTI128 $0x01, Y14, 224(R9)
-	VEXTRACTI128 $0x01, Y3, 240(R9)
-	CMPQ         DI, SI
+	VMOVDQU      X10, (R8)
+	VMOVDQU      X15, 16(R8)
+	VMOVDQU      X13, 32(R8)
+	VMOVDQU      X11, 48(R8)
+	VMOVDQU      X5, 64(R8)
+	VMOVDQU      X7, 80(R8)
+	VMOVDQU      X14, 96(R8)
+	VMOVDQU      X3, 112(R8)
+	VEXTRACTI128 $0x01, Y10, 128(R8)
+	VEXTRACTI128 $0x01, Y15, 144(R8)
+	VEXTRACTI128 $0x01, Y13, 160(R8)
+	VEXTRACTI128 $0x01, Y11, 176(R8)
+	VEXTRACTI128 $0x01, Y5, 192(R8)
+	VEXTRACTI128 $0x01, Y7, 208(R8)
+	VEXTRACTI128 $0x01, Y14, 224(R8)
+	VEXTRACTI128 $0x01, Y3, 240(R8)
+	CMPQ         DI, BX
 	LEAQ         32(DI), DI
 	JLT          planes8_lanes2
 	VZEROUPPER
@@ -1920,30 +1910,30 @@ planes8_short:
 	VMOVD        DI, X2
 	VPBROADCASTB X2, Y2
 	XORQ         DI, DI
-	SUBQ         $0x10, SI
+	SUBQ         $0x10, BX
 
 planes8_lanes1:
-	CMPQ       DI, SI
-	CMOVQGT    SI, DI
-	LEAQ       (AX)(DI*1), R8
-	MOVQ       DI, R9
-	IMULQ      BX, R9
-	ADDQ       DX, R9
-	VMOVDQU    (R8), X3
+	CMPQ       DI, BX
+	CMOVQGT    BX, DI
+	MOVQ       DI, R8
+	IMULQ      DX, R8
 	ADDQ       CX, R8
-	VMOVDQU    (R8), X4
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X5
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X6
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X7
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X8
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X9
-	ADDQ       CX, R8
-	VMOVDQU    (R8), X10
+	LEAQ       (AX)(DI*1), R9
+	VMOVDQU    (R9), X3
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X4
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X5
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X6
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X7
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X8
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X9
+	ADDQ       SI, R9
+	VMOVDQU    (R9), X10
 	VPSRLW     $0x04, Y3, Y11
 	VPXOR      Y7, Y11, Y11
 	VPAND      Y0, Y11, Y11
@@ -2040,16 +2030,698 @@ planes8_lanes1:
 	VPUNPCKHBW Y9, Y7, Y7
 	VPUNPCKLBW Y4, Y3, Y14
 	VPUNPCKHBW Y4, Y3, Y3
-	VMOVDQU    X10, (R9)
-	VMOVDQU    X15, 16(R9)
-	VMOVDQU    X13, 32(R9)
-	VMOVDQU    X11, 48(R9)
-	VMOVDQU    X5, 64(R9)
-	VMOVDQU    X7, 80(R9)
-	VMOVDQU    X14, 96(R9)
-	VMOVDQU    X3, 112(R9)
-	CMPQ       DI, SI
+	VMOVDQU    X10, (R8)
+	VMOVDQU    X15, 16(R8)
+	VMOVDQU    X13, 32(R8)
+	VMOVDQU    X11, 48(R8)
+	VMOVDQU    X5, 64(R8)
+	VMOVDQU    X7, 80(R8)
+	VMOVDQU    X14, 96(R8)
+	VMOVDQU    X3, 112(R8)
+	CMPQ       DI, BX
 	LEAQ       16(DI), DI
+	JLT        planes8_lanes1
+	VZEROUPPER
+	RET
+
+// func pickBytes(planes *[16]*byte, elems *byte, size int, n int, ahead int)
+// Requires: AVX, AVX2, CMOV, MMX+
+TEXT ·pickBytes(SB), NOSPLIT, $32-40
+	MOVQ planes+0(FP), AX
+	MOVQ elems+8(FP), CX
+	MOVQ size+16(FP), DX
+	MOVQ n+24(FP), BX
+	MOVQ ahead+32(FP), SI
+	CMPQ DX, $0x02
+	JEQ  planes2
+	CMPQ DX, $0x04
+	JEQ  planes4
+	CMPQ DX, $0x08
+	JEQ  planes8
+	CMPQ BX, $0x20
+	JLT  planes16_short
+	XORQ DI, DI
+	SUBQ $0x20, BX
+
+planes16_lanes2:
+	CMPQ       DI, BX
+	CMOVQGT    BX, DI
+	MOVQ       DI, R8
+	IMULQ      DX, R8
+	ADDQ       CX, R8
+	PREFETCHT0 (R8)(SI*1)
+	PREFETCHT0 64(R8)(SI*1)
+	PREFETCHT0 128(R8)(SI*1)
+	PREFETCHT0 192(R8)(SI*1)
+	PREFETCHT0 256(R8)(SI*1)
+	PREFETCHT0 320(R8)(SI*1)
+	PREFETCHT0 384(R8)(SI*1)
+	PREFETCHT0 448(R8)(SI*1)
+	MOVQ       (AX), R9
+	VMOVDQU    (R9)(DI*1), Y0
+	MOVQ       8(AX), R9
+	VMOVDQU    (R9)(DI*1), Y1
+	MOVQ       16(AX), R9
+	VMOVDQU    (R9)(DI*1), Y2
+	MOVQ       24(AX), R9
+	CMPQ       DX, $0x03
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y3
+	MOVQ       32(AX), R9
+	CMPQ       DX, $0x04
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y4
+	MOVQ       40(AX), R9
+	CMPQ       DX, $0x05
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y5
+	MOVQ       48(AX), R9
+	CMPQ       DX, $0x06
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y6
+	MOVQ       56(AX), R9
+	CMPQ       DX, $0x07
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y7
+	MOVQ       64(AX), R9
+	CMPQ       DX, $0x08
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y8
+	MOVQ       72(AX), R9
+	CMPQ       DX, $0x09
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y9
+	MOVQ       80(AX), R9
+	CMPQ       DX, $0x0a
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y10
+	MOVQ       88(AX), R9
+	CMPQ       DX, $0x0b
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y11
+	MOVQ       96(AX), R9
+	CMPQ       DX, $0x0c
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y12
+	MOVQ       104(AX), R9
+	CMPQ       DX, $0x0d
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y13
+	MOVQ       112(AX), R9
+	CMPQ       DX, $0x0e
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y14
+	MOVQ       120(AX), R9
+	CMPQ       DX, $0x0f
+	JEQ        planes16_lanes2_moved
+	VMOVDQU    (R9)(DI*1), Y15
+
+planes16_lanes2_moved:
+	VMOVDQU      Y15, (SP)
+	VPUNPCKLBW   Y8, Y0, Y15
+	VPUNPCKHBW   Y8, Y0, Y0
+	VPUNPCKLBW   Y9, Y1, Y8
+	VPUNPCKHBW   Y9, Y1, Y1
+	VPUNPCKLBW   Y10, Y2, Y9
+	VPUNPCKHBW   Y10, Y2, Y2
+	VPUNPCKLBW   Y11, Y3, Y10
+	VPUNPCKHBW   Y11, Y3, Y3
+	VPUNPCKLBW   Y12, Y4, Y11
+	VPUNPCKHBW   Y12, Y4, Y4
+	VPUNPCKLBW   Y13, Y5, Y12
+	VPUNPCKHBW   Y13, Y5, Y5
+	VPUNPCKLBW   Y14, Y6, Y13
+	VPUNPCKHBW   Y14, Y6, Y6
+	VPUNPCKLBW   (SP), Y7, Y14
+	VPUNPCKHBW   (SP), Y7, Y7
+	VMOVDQU      Y7, (SP)
+	VPUNPCKLBW   Y11, Y15, Y7
+	VPUNPCKHBW   Y11, Y15, Y15
+	VPUNPCKLBW   Y4, Y0, Y11
+	VPUNPCKHBW   Y4, Y0, Y0
+	VPUNPCKLBW   Y12, Y8, Y4
+	VPUNPCKHBW   Y12, Y8, Y8
+	VPUNPCKLBW   Y5, Y1, Y12
+	VPUNPCKHBW   Y5, Y1, Y1
+	VPUNPCKLBW   Y13, Y9, Y5
+	VPUNPCKHBW   Y13, Y9, Y9
+	VPUNPCKLBW   Y6, Y2, Y13
+	VPUNPCKHBW   Y6, Y2, Y2
+	VPUNPCKLBW   Y14, Y10, Y6
+	VPUNPCKHBW   Y14, Y10, Y10
+	VPUNPCKLBW   (SP), Y3, Y14
+	VPUNPCKHBW   (SP), Y3, Y3
+	VMOVDQU      Y3, (SP)
+	VPUNPCKLBW   Y5, Y7, Y3
+	VPUNPCKHBW   Y5, Y7, Y7
+	VPUNPCKLBW   Y9, Y15, Y5
+	VPUNPCKHBW   Y9, Y15, Y15
+	VPUNPCKLBW   Y13, Y11, Y9
+	VPUNPCKHBW   Y13, Y11, Y11
+	VPUNPCKLBW   Y2, Y0, Y13
+	VPUNPCKHBW   Y2, Y0, Y0
+	VPUNPCKLBW   Y6, Y4, Y2
+	VPUNPCKHBW   Y6, Y4, Y4
+	VPUNPCKLBW   Y10, Y8, Y6
+	VPUNPCKHBW   Y10, Y8, Y8
+	VPUNPCKLBW   Y14, Y12, Y10
+	VPUNPCKHBW   Y14, Y12, Y12
+	VPUNPCKLBW   (SP), Y1, Y14
+	VPUNPCKHBW   (SP), Y1, Y1
+	VMOVDQU      Y1, (SP)
+	VPUNPCKLBW   Y2, Y3, Y1
+	VPUNPCKHBW   Y2, Y3, Y3
+	VPUNPCKLBW   Y4, Y7, Y2
+	VPUNPCKHBW   Y4, Y7, Y7
+	VPUNPCKLBW   Y6, Y5, Y4
+	VPUNPCKHBW   Y6, Y5, Y5
+	VPUNPCKLBW   Y8, Y15, Y6
+	VPUNPCKHBW   Y8, Y15, Y15
+	VPUNPCKLBW   Y10, Y9, Y8
+	VPUNPCKHBW   Y10, Y9, Y9
+	VPUNPCKLBW   Y12, Y11, Y10
+	VPUNPCKHBW   Y12, Y11, Y11
+	VPUNPCKLBW   Y14, Y13, Y12
+	VPUNPCKHBW   Y14, Y13, Y13
+	VPUNPCKLBW   (SP), Y0, Y14
+	VPUNPCKHBW   (SP), Y0, Y0
+	VMOVDQU      X1, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X3, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X2, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X7, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X4, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X5, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X6, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X15, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X8, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X9, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X10, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X11, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X12, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X13, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X14, (R8)
+	ADDQ         DX, R8
+	VMOVDQU      X0, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y1, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y3, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y2, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y7, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y4, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y5, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y6, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y15, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y8, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y9, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y10, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y11, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y12, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y13, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y14, (R8)
+	ADDQ         DX, R8
+	VEXTRACTI128 $0x01, Y0, (R8)
+	ADDQ         DX, R8
+	CMPQ         DI, BX
+	LEAQ         32(DI), DI
+	JLT          planes16_lanes2
+	VZEROUPPER
+	RET
+
+planes16_short:
+	XORQ SI, SI
+	SUBQ $0x10, BX
+
+planes16_lanes1:
+	CMPQ    SI, BX
+	CMOVQGT BX, SI
+	MOVQ    SI, DI
+	IMULQ   DX, DI
+	ADDQ    CX, DI
+	MOVQ    (AX), R8
+	VMOVDQU (R8)(SI*1), X0
+	MOVQ    8(AX), R8
+	VMOVDQU (R8)(SI*1), X1
+	MOVQ    16(AX), R8
+	VMOVDQU (R8)(SI*1), X2
+	MOVQ    24(AX), R8
+	CMPQ    DX, $0x03
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X3
+	MOVQ    32(AX), R8
+	CMPQ    DX, $0x04
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X4
+	MOVQ    40(AX), R8
+	CMPQ    DX, $0x05
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X5
+	MOVQ    48(AX), R8
+	CMPQ    DX, $0x06
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X6
+	MOVQ    56(AX), R8
+	CMPQ    DX, $0x07
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X7
+	MOVQ    64(AX), R8
+	CMPQ    DX, $0x08
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X8
+	MOVQ    72(AX), R8
+	CMPQ    DX, $0x09
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X9
+	MOVQ    80(AX), R8
+	CMPQ    DX, $0x0a
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X10
+	MOVQ    88(AX), R8
+	CMPQ    DX, $0x0b
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X11
+	MOVQ    96(AX), R8
+	CMPQ    DX, $0x0c
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X12
+	MOVQ    104(AX), R8
+	CMPQ    DX, $0x0d
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X13
+	MOVQ    112(AX), R8
+	CMPQ    DX, $0x0e
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X14
+	MOVQ    120(AX), R8
+	CMPQ    DX, $0x0f
+	JEQ     planes16_lanes1_moved
+	VMOVDQU (R8)(SI*1), X15
+
+planes16_lanes1_moved:
+	VMOVDQU    Y15, (SP)
+	VPUNPCKLBW Y8, Y0, Y15
+	VPUNPCKHBW Y8, Y0, Y0
+	VPUNPCKLBW Y9, Y1, Y8
+	VPUNPCKHBW Y9, Y1, Y1
+	VPUNPCKLBW Y10, Y2, Y9
+	VPUNPCKHBW Y10, Y2, Y2
+	VPUNPCKLBW Y11, Y3, Y10
+	VPUNPCKHBW Y11, Y3, Y3
+	VPUNPCKLBW Y12, Y4, Y11
+	VPUNPCKHBW Y12, Y4, Y4
+	VPUNPCKLBW Y13, Y5, Y12
+	VPUNPCKHBW Y13, Y5, Y5
+	VPUNPCKLBW Y14, Y6, Y13
+	VPUNPCKHBW Y14, Y6, Y6
+	VPUNPCKLBW (SP), Y7, Y14
+	VPUNPCKHBW (SP), Y7, Y7
+	VMOVDQU    Y7, (SP)
+	VPUNPCKLBW Y11, Y15, Y7
+	VPUNPCKHBW Y11, Y15, Y15
+	VPUNPCKLBW Y4, Y0, Y11
+	VPUNPCKHBW Y4, Y0, Y0
+	VPUNPCKLBW Y12, Y8, Y4
+	VPUNPCKHBW Y12, Y8, Y8
+	VPUNPCKLBW Y5, Y1, Y12
+	VPUNPCKHBW Y5, Y1, Y1
+	VPUNPCKLBW Y13, Y9, Y5
+	VPUNPCKHBW Y13, Y9, Y9
+	VPUNPCKLBW Y6, Y2, Y13
+	VPUNPCKHBW Y6, Y2, Y2
+	VPUNPCKLBW Y14, Y10, Y6
+	VPUNPCKHBW Y14, Y10, Y10
+	VPUNPCKLBW (SP), Y3, Y14
+	VPUNPCKHBW (SP), Y3, Y3
+	VMOVDQU    Y3, (SP)
+	VPUNPCKLBW Y5, Y7, Y3
+	VPUNPCKHBW Y5, Y7, Y7
+	VPUNPCKLBW Y9, Y15, Y5
+	VPUNPCKHBW Y9, Y15, Y15
+	VPUNPCKLBW Y13, Y11, Y9
+	VPUNPCKHBW Y13, Y11, Y11
+	VPUNPCKLBW Y2, Y0, Y13
+	VPUNPCKHBW Y2, Y0, Y0
+	VPUNPCKLBW Y6, Y4, Y2
+	VPUNPCKHBW Y6, Y4, Y4
+	VPUNPCKLBW Y10, Y8, Y6
+	VPUNPCKHBW Y10, Y8, Y8
+	VPUNPCKLBW Y14, Y12, Y10
+	VPUNPCKHBW Y14, Y12, Y12
+	VPUNPCKLBW (SP), Y1, Y14
+	VPUNPCKHBW (SP), Y1, Y1
+	VMOVDQU    Y1, (SP)
+	VPUNPCKLBW Y2, Y3, Y1
+	VPUNPCKHBW Y2, Y3, Y3
+	VPUNPCKLBW Y4, Y7, Y2
+	VPUNPCKHBW Y4, Y7, Y7
+	VPUNPCKLBW Y6, Y5, Y4
+	VPUNPCKHBW Y6, Y5, Y5
+	VPUNPCKLBW Y8, Y15, Y6
+	VPUNPCKHBW Y8, Y15, Y15
+	VPUNPCKLBW Y10, Y9, Y8
+	VPUNPCKHBW Y10, Y9, Y9
+	VPUNPCKLBW Y12, Y11, Y10
+	VPUNPCKHBW Y12, Y11, Y11
+	VPUNPCKLBW Y14, Y13, Y12
+	VPUNPCKHBW Y14, Y13, Y13
+	VPUNPCKLBW (SP), Y0, Y14
+	VPUNPCKHBW (SP), Y0, Y0
+	VMOVDQU    X1, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X3, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X2, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X7, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X4, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X5, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X6, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X15, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X8, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X9, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X10, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X11, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X12, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X13, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X14, (DI)
+	ADDQ       DX, DI
+	VMOVDQU    X0, (DI)
+	ADDQ       DX, DI
+	CMPQ       SI, BX
+	LEAQ       16(SI), SI
+	JLT        planes16_lanes1
+	VZEROUPPER
+	RET
+
+planes2:
+	CMPQ BX, $0x20
+	JLT  planes2_short
+	XORQ DI, DI
+	SUBQ $0x20, BX
+
+planes2_lanes2:
+	CMPQ         DI, BX
+	CMOVQGT      BX, DI
+	MOVQ         DI, R8
+	IMULQ        DX, R8
+	ADDQ         CX, R8
+	PREFETCHT0   (R8)(SI*1)
+	MOVQ         (AX), R9
+	VMOVDQU      (R9)(DI*1), Y0
+	MOVQ         8(AX), R9
+	VMOVDQU      (R9)(DI*1), Y1
+	VPUNPCKLBW   Y1, Y0, Y2
+	VPUNPCKHBW   Y1, Y0, Y0
+	VMOVDQU      X2, (R8)
+	VMOVDQU      X0, 16(R8)
+	VEXTRACTI128 $0x01, Y2, 32(R8)
+	VEXTRACTI128 $0x01, Y0, 48(R8)
+	CMPQ         DI, BX
+	LEAQ         32(DI), DI
+	JLT          planes2_lanes2
+	VZEROUPPER
+	RET
+
+planes2_short:
+	XORQ SI, SI
+	SUBQ $0x10, BX
+
+planes2_lanes1:
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	MOVQ       SI, DI
+	IMULQ      DX, DI
+	ADDQ       CX, DI
+	MOVQ       (AX), R8
+	VMOVDQU    (R8)(SI*1), X0
+	MOVQ       8(AX), R8
+	VMOVDQU    (R8)(SI*1), X1
+	VPUNPCKLBW Y1, Y0, Y2
+	VPUNPCKHBW Y1, Y0, Y0
+	VMOVDQU    X2, (DI)
+	VMOVDQU    X0, 16(DI)
+	CMPQ       SI, BX
+	LEAQ       16(SI), SI
+	JLT        planes2_lanes1
+	VZEROUPPER
+	RET
+
+planes4:
+	CMPQ BX, $0x20
+	JLT  planes4_short
+	XORQ DI, DI
+	SUBQ $0x20, BX
+
+planes4_lanes2:
+	CMPQ         DI, BX
+	CMOVQGT      BX, DI
+	MOVQ         DI, R8
+	IMULQ        DX, R8
+	ADDQ         CX, R8
+	PREFETCHT0   (R8)(SI*1)
+	PREFETCHT0   64(R8)(SI*1)
+	MOVQ         (AX), R9
+	VMOVDQU      (R9)(DI*1), Y0
+	MOVQ         8(AX), R9
+	VMOVDQU      (R9)(DI*1), Y1
+	MOVQ         16(AX), R9
+	VMOVDQU      (R9)(DI*1), Y2
+	MOVQ         24(AX), R9
+	VMOVDQU      (R9)(DI*1), Y3
+	VPUNPCKLBW   Y2, Y0, Y4
+	VPUNPCKHBW   Y2, Y0, Y0
+	VPUNPCKLBW   Y3, Y1, Y5
+	VPUNPCKHBW   Y3, Y1, Y1
+	VPUNPCKLBW   Y5, Y4, Y6
+	VPUNPCKHBW   Y5, Y4, Y4
+	VPUNPCKLBW   Y1, Y0, Y7
+	VPUNPCKHBW   Y1, Y0, Y0
+	VMOVDQU      X6, (R8)
+	VMOVDQU      X4, 16(R8)
+	VMOVDQU      X7, 32(R8)
+	VMOVDQU      X0, 48(R8)
+	VEXTRACTI128 $0x01, Y6, 64(R8)
+	VEXTRACTI128 $0x01, Y4, 80(R8)
+	VEXTRACTI128 $0x01, Y7, 96(R8)
+	VEXTRACTI128 $0x01, Y0, 112(R8)
+	CMPQ         DI, BX
+	LEAQ         32(DI), DI
+	JLT          planes4_lanes2
+	VZEROUPPER
+	RET
+
+planes4_short:
+	XORQ SI, SI
+	SUBQ $0x10, BX
+
+planes4_lanes1:
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	MOVQ       SI, DI
+	IMULQ      DX, DI
+	ADDQ       CX, DI
+	MOVQ       (AX), R8
+	VMOVDQU    (R8)(SI*1), X0
+	MOVQ       8(AX), R8
+	VMOVDQU    (R8)(SI*1), X1
+	MOVQ       16(AX), R8
+	VMOVDQU    (R8)(SI*1), X2
+	MOVQ       24(AX), R8
+	VMOVDQU    (R8)(SI*1), X3
+	VPUNPCKLBW Y2, Y0, Y4
+	VPUNPCKHBW Y2, Y0, Y0
+	VPUNPCKLBW Y3, Y1, Y5
+	VPUNPCKHBW Y3, Y1, Y1
+	VPUNPCKLBW Y5, Y4, Y6
+	VPUNPCKHBW Y5, Y4, Y4
+	VPUNPCKLBW Y1, Y0, Y7
+	VPUNPCKHBW Y1, Y0, Y0
+	VMOVDQU    X6, (DI)
+	VMOVDQU    X4, 16(DI)
+	VMOVDQU    X7, 32(DI)
+	VMOVDQU    X0, 48(DI)
+	CMPQ       SI, BX
+	LEAQ       16(SI), SI
+	JLT        planes4_lanes1
+	VZEROUPPER
+	RET
+
+planes8:
+	CMPQ BX, $0x20
+	JLT  planes8_short
+	XORQ DI, DI
+	SUBQ $0x20, BX
+
+planes8_lanes2:
+	CMPQ         DI, BX
+	CMOVQGT      BX, DI
+	MOVQ         DI, R8
+	IMULQ        DX, R8
+	ADDQ         CX, R8
+	PREFETCHT0   (R8)(SI*1)
+	PREFETCHT0   64(R8)(SI*1)
+	PREFETCHT0   128(R8)(SI*1)
+	PREFETCHT0   192(R8)(SI*1)
+	MOVQ         (AX), R9
+	VMOVDQU      (R9)(DI*1), Y0
+	MOVQ         8(AX), R9
+	VMOVDQU      (R9)(DI*1), Y1
+	MOVQ         16(AX), R9
+	VMOVDQU      (R9)(DI*1), Y2
+	MOVQ         24(AX), R9
+	VMOVDQU      (R9)(DI*1), Y3
+	MOVQ         32(AX), R9
+	VMOVDQU      (R9)(DI*1), Y4
+	MOVQ         40(AX), R9
+	VMOVDQU      (R9)(DI*1), Y5
+	MOVQ         48(AX), R9
+	VMOVDQU      (R9)(DI*1), Y6
+	MOVQ         56(AX), R9
+	VMOVDQU      (R9)(DI*1), Y7
+	VPUNPCKLBW   Y4, Y0, Y8
+	VPUNPCKHBW   Y4, Y0, Y0
+	VPUNPCKLBW   Y5, Y1, Y9
+	VPUNPCKHBW   Y5, Y1, Y1
+	VPUNPCKLBW   Y6, Y2, Y10
+	VPUNPCKHBW   Y6, Y2, Y2
+	VPUNPCKLBW   Y7, Y3, Y11
+	VPUNPCKHBW   Y7, Y3, Y3
+	VPUNPCKLBW   Y10, Y8, Y12
+	VPUNPCKHBW   Y10, Y8, Y8
+	VPUNPCKLBW   Y2, Y0, Y13
+	VPUNPCKHBW   Y2, Y0, Y0
+	VPUNPCKLBW   Y11, Y9, Y14
+	VPUNPCKHBW   Y11, Y9, Y9
+	VPUNPCKLBW   Y3, Y1, Y15
+	VPUNPCKHBW   Y3, Y1, Y1
+	VPUNPCKLBW   Y14, Y12, Y4
+	VPUNPCKHBW   Y14, Y12, Y12
+	VPUNPCKLBW   Y9, Y8, Y5
+	VPUNPCKHBW   Y9, Y8, Y8
+	VPUNPCKLBW   Y15, Y13, Y6
+	VPUNPCKHBW   Y15, Y13, Y13
+	VPUNPCKLBW   Y1, Y0, Y7
+	VPUNPCKHBW   Y1, Y0, Y0
+	VMOVDQU      X4, (R8)
+	VMOVDQU      X12, 16(R8)
+	VMOVDQU      X5, 32(R8)
+	VMOVDQU      X8, 48(R8)
+	VMOVDQU      X6, 64(R8)
+	VMOVDQU      X13, 80(R8)
+	VMOVDQU      X7, 96(R8)
+	VMOVDQU      X0, 112(R8)
+	VEXTRACTI128 $0x01, Y4, 128(R8)
+	VEXTRACTI128 $0x01, Y12, 144(R8)
+	VEXTRACTI128 $0x01, Y5, 160(R8)
+	VEXTRACTI128 $0x01, Y8, 176(R8)
+	VEXTRACTI128 $0x01, Y6, 192(R8)
+	VEXTRACTI128 $0x01, Y13, 208(R8)
+	VEXTRACTI128 $0x01, Y7, 224(R8)
+	VEXTRACTI128 $0x01, Y0, 240(R8)
+	CMPQ         DI, BX
+	LEAQ         32(DI), DI
+	JLT          planes8_lanes2
+	VZEROUPPER
+	RET
+
+planes8_short:
+	XORQ SI, SI
+	SUBQ $0x10, BX
+
+planes8_lanes1:
+	CMPQ       SI, BX
+	CMOVQGT    BX, SI
+	MOVQ       SI, DI
+	IMULQ      DX, DI
+	ADDQ       CX, DI
+	MOVQ       (AX), R8
+	VMOVDQU    (R8)(SI*1), X0
+	MOVQ       8(AX), R8
+	VMOVDQU    (R8)(SI*1), X1
+	MOVQ       16(AX), R8
+	VMOVDQU    (R8)(SI*1), X2
+	MOVQ       24(AX), R8
+	VMOVDQU    (R8)(SI*1), X3
+	MOVQ       32(AX), R8
+	VMOVDQU    (R8)(SI*1), X4
+	MOVQ       40(AX), R8
+	VMOVDQU    (R8)(SI*1), X5
+	MOVQ       48(AX), R8
+	VMOVDQU    (R8)(SI*1), X6
+	MOVQ       56(AX), R8
+	VMOVDQU    (R8)(SI*1), X7
+	VPUNPCKLBW Y4, Y0, Y8
+	VPUNPCKHBW Y4, Y0, Y0
+	VPUNPCKLBW Y5, Y1, Y9
+	VPUNPCKHBW Y5, Y1, Y1
+	VPUNPCKLBW Y6, Y2, Y10
+	VPUNPCKHBW Y6, Y2, Y2
+	VPUNPCKLBW Y7, Y3, Y11
+	VPUNPCKHBW Y7, Y3, Y3
+	VPUNPCKLBW Y10, Y8, Y12
+	VPUNPCKHBW Y10, Y8, Y8
+	VPUNPCKLBW Y2, Y0, Y13
+	VPUNPCKHBW Y2, Y0, Y0
+	VPUNPCKLBW Y11, Y9, Y14
+	VPUNPCKHBW Y11, Y9, Y9
+	VPUNPCKLBW Y3, Y1, Y15
+	VPUNPCKHBW Y3, Y1, Y1
+	VPUNPCKLBW Y14, Y12, Y4
+	VPUNPCKHBW Y14, Y12, Y12
+	VPUNPCKLBW Y9, Y8, Y5
+	VPUNPCKHBW Y9, Y8, Y8
+	VPUNPCKLBW Y15, Y13, Y6
+	VPUNPCKHBW Y15, Y13, Y13
+	VPUNPCKLBW Y1, Y0, Y7
+	VPUNPCKHBW Y1, Y0, Y0
+	VMOVDQU    X4, (DI)
+	VMOVDQU    X12, 16(DI)
+	VMOVDQU    X5, 32(DI)
+	VMOVDQU    X8, 48(DI)
+	VMOVDQU    X6, 64(DI)
+	VMOVDQU    X13, 80(DI)
+	VMOVDQU    X7, 96(DI)
+	VMOVDQU    X0, 112(DI)
+	CMPQ       SI, BX
+	LEAQ       16(SI), SI
 	JLT        planes8_lanes1
 	VZEROUPPER
 	RET

@@ -4,7 +4,7 @@
 
 #include "textflag.h"
 
-TEXT ·scatterBytes(SB), NOSPLIT, $0-40
+TEXT ·scatterBytes(SB), NOSPLIT, $0-48
 	MOVD planes+0(FP), R0
 	MOVD stride+8(FP), R1
 	MOVD elems+16(FP), R2
@@ -245,7 +245,7 @@ planes8:
 	BLT planes8
 	RET
 
-TEXT ·gatherBytes(SB), NOSPLIT, $0-40
+TEXT ·gatherBytes(SB), NOSPLIT, $0-48
 	MOVD planes+0(FP), R0
 	MOVD stride+8(FP), R1
 	MOVD elems+16(FP), R2
@@ -486,7 +486,7 @@ planes8:
 	BLT planes8
 	RET
 
-TEXT ·scatterBits(SB), NOSPLIT, $0-40
+TEXT ·scatterBits(SB), NOSPLIT, $0-48
 	MOVD planes+0(FP), R0
 	MOVD stride+8(FP), R1
 	MOVD elems+16(FP), R2
@@ -596,7 +596,7 @@ planes8:
 	BLT planes8
 	RET
 
-TEXT ·gatherBits(SB), NOSPLIT, $0-40
+TEXT ·gatherBits(SB), NOSPLIT, $0-48
 	MOVD planes+0(FP), R0
 	MOVD stride+8(FP), R1
 	MOVD elems+16(FP), R2

@@ -21,18 +21,22 @@ type avx2 struct {
 }
 
 func avx2Function(k kernel) {
-	TEXT(k.name, NOSPLIT, "func(planes *byte, stride int, elems *byte, size, n int)")
+	planes := "planes *byte, stride int"
+	if k.picks {
+		planes = "planes *[16]*byte"
+	}
+	TEXT(k.name, NOSPLIT, "func("+planes+", elems *byte, size, n, ahead int)")
 	param := func(name string) reg.Register { return Load(Param(name), GP64()) }
-	g := avx2{
-		kernel: k, planes: param("planes"), stride: param("stride"),
-		elems: param("elems"), size: param("size"), n: param("n"),
+	g := avx2{kernel: k, planes: param("planes"), elems: param("elems"), size: param("size"), n: param("n")}
+	if !k.picks {
+		g.stride = param("stride")
 	}
 	if k.bits {
 		g.loops(8)
 		return
 	}
 	g.spill = AllocLocal(2 * laneBytes)
-	g.chooseAhead()
+	g.ahead = param("ahead")
 	for _, size := range packedSizes {
 		CMPQ(g.size, U8(size))
 		JEQ(LabelRef(fmt.Sprintf("planes%d", size)))
@@ -63,14 +67,13 @@ func (g *avx2) loop(count, lanes int) {
 	}
 	masks := g.bitMasks()
 	name := fmt.Sprintf("planes%d_lanes%d", count, lanes)
-	i, plane, elem := GP64(), GP64(), GP64()
+	i, elem := GP64(), GP64()
 	XORQ(i, i)
 	SUBQ(U8(lanes*laneBytes), g.n)
 
 	Label(name)
 	CMPQ(i, g.n)
 	CMOVQGT(g.n, i)
-	LEAQ(Mem{Base: g.planes, Index: i, Scale: 1}, plane)
 	MOVQ(i, elem)
 	IMULQ(g.size, elem)
 	ADDQ(g.elems, elem)
@@ -82,14 +85,14 @@ func (g *avx2) loop(count, lanes int) {
 		v[r] = g.take()
 	}
 	if g.gather {
-		g.movePlanes(v, plane, name)
+		g.movePlanes(v, i, name)
 		g.swapBits(v, masks)
 		g.moveElements(g.interleave(v, bits.Len(uint(count-1))), elem)
 	} else {
 		g.moveElements(v, elem)
 		v = g.interleave(v, 4)
 		g.swapBits(v, masks)
-		g.movePlanes(v, plane, name)
+		g.movePlanes(v, i, name)
 	}
 	CMPQ(i, g.n)
 	LEAQ(Mem{Base: i, Disp: lanes * laneBytes}, i)
@@ -98,21 +101,7 @@ func (g *avx2) loop(count, lanes int) {
 	RET()
 }
 
-// The elements are the caller's array, which is seldom in the cache. The processor's
-// own prefetching does not keep up with a kernel.
-const prefetchBytes, cacheLine = 2048, 64
-
-// chooseAhead sets g.ahead, to 0 for a short row: what follows that is another chunk's.
-func (g *avx2) chooseAhead() {
-	rowBytes, far := GP64(), GP64()
-	g.ahead = GP64()
-	MOVQ(g.n, rowBytes)
-	IMULQ(g.size, rowBytes)
-	XORQ(g.ahead, g.ahead)
-	MOVQ(U32(prefetchBytes), far)
-	CMPQ(rowBytes, far)
-	CMOVQGT(far, g.ahead)
-}
+const cacheLine = 64
 
 // prefetch asks for the elements of a later step. An address past the end does no harm.
 func (g *avx2) prefetch(elem reg.Register, stepBytes int) {
@@ -139,9 +128,17 @@ func move(load bool, mem Mem, v Op) {
 }
 
 // movePlanes loads or stores a register per plane, up to the element's size.
-func (g *avx2) movePlanes(v []reg.VecPhysical, plane reg.Register, loop string) {
+func (g *avx2) movePlanes(v []reg.VecPhysical, i reg.Register, loop string) {
+	plane := GP64()
 	for r := range v {
-		if r > 0 {
+		mem := Mem{Base: plane}
+		switch {
+		case g.picks:
+			MOVQ(Mem{Base: g.planes, Disp: 8 * r}, plane)
+			mem = Mem{Base: plane, Index: i, Scale: 1}
+		case r == 0:
+			LEAQ(Mem{Base: g.planes, Index: i, Scale: 1}, plane)
+		default:
 			ADDQ(g.stride, plane)
 		}
 		if r > 2 && len(v) == laneBytes {
@@ -149,9 +146,9 @@ func (g *avx2) movePlanes(v []reg.VecPhysical, plane reg.Register, loop string) 
 			JEQ(LabelRef(loop + "_moved"))
 		}
 		if g.lanes == 1 {
-			move(g.gather, Mem{Base: plane}, v[r].AsX())
+			move(g.gather, mem, v[r].AsX())
 		} else {
-			move(g.gather, Mem{Base: plane}, v[r])
+			move(g.gather, mem, v[r])
 		}
 	}
 	Label(loop + "_moved")

@@ -23,6 +23,7 @@ type kernel struct {
 	name   string
 	gather bool // from planes to elements
 	bits   bool // also transposes the 8x8 bits of each 8-byte element
+	picks  bool // takes a list of the planes' addresses, and no stride
 }
 
 var kernels = []kernel{
@@ -31,6 +32,9 @@ var kernels = []kernel{
 	{name: "scatterBits", bits: true},
 	{name: "gatherBits", gather: true, bits: true},
 }
+
+// pickKernel is for AVX2 alone.
+var pickKernel = kernel{name: "pickBytes", gather: true, picks: true}
 
 // packedSizes are the element sizes that fill registers exactly. For any other,
 // a register holds a 16-byte window on one element.
@@ -49,6 +53,7 @@ func main() {
 	for _, k := range kernels {
 		avx2Function(k)
 	}
+	avx2Function(pickKernel)
 	build.Generate()
 	if err := os.WriteFile("../kernels_arm64.s", neonFile(), 0o644); err != nil {
 		log.Fatal(err)

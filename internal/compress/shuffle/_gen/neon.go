@@ -32,7 +32,7 @@ func (g *neon) line(format string, args ...any) { fmt.Fprintf(&g.text, format+"\
 func (g *neon) op(format string, args ...any)   { g.line("\t"+format, args...) }
 
 func (g *neon) function() {
-	g.line("\nTEXT ·%s(SB), NOSPLIT, $0-40", g.name)
+	g.line("\nTEXT ·%s(SB), NOSPLIT, $0-48", g.name)
 	for i, name := range []string{"planes", "stride", "elems", "size", "n"} {
 		g.op("MOVD %s+%d(FP), R%d", name, 8*i, i)
 	}
