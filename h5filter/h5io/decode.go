@@ -18,6 +18,9 @@ const (
 // stepBytes is how much is converted at a time, so that it stays in the processor's cache.
 const stepBytes = 128 << 10
 
+// farBytes is the size from which the result of a read would not stay in the cache.
+const farBytes = 16 << 20
+
 // A window is the caller's memory for a box of the dataset, in row-major order.
 type window struct {
 	box  grid.Box
@@ -77,15 +80,31 @@ func (d decoder) inPlace(tile *grid.Tile, dst window) []byte {
 func (d decoder) place(tile *grid.Tile, chunk []byte, dst window) {
 	e := d.elements
 	grid.Rows(tile.Part, tile.Whole, dst.box, func(from, to, n int) {
-		e.fromFile(dst.data[to*e.size:][:n*e.size], chunk[from*e.fileSize:][:n*e.fileSize])
+		d.fillRow(dst, dst.data[to*e.size:][:n*e.size], chunk[from*e.fileSize:][:n*e.fileSize])
 	})
+}
+
+// fillRow sets a row of dst to some elements in the file's datatype.
+func (d decoder) fillRow(dst window, row, elements []byte) {
+	if converter := d.elements.converter; converter != nil && len(dst.data) >= farBytes {
+		_ = converter.ConvertFar(row, elements) // only strings can fail, and they are staged
+		return
+	}
+	d.elements.fromFile(row, elements)
 }
 
 // placeShuffled is place for a chunk that is still shuffled.
 func (d decoder) placeShuffled(w *engine.Worker, tile *grid.Tile, chunk []byte, dst window) {
-	stride := tile.Whole.Len()
+	e, stride := d.elements, tile.Whole.Len()
+	if e.converter != nil && e.converter.Sources != nil {
+		// To move the bytes of a record is only to take its planes in another order.
+		grid.Rows(tile.Part, tile.Whole, dst.box, func(from, to, n int) {
+			shuffle.Pick(dst.data[to*e.size:][:n*e.size], chunk[from:], stride, e.converter.Sources)
+		})
+		return
+	}
 	d.placeMade(w, tile, dst, func(elements []byte, from int) {
-		shuffle.Gather(elements, chunk[from:], stride, d.elements.fileSize)
+		shuffle.Gather(elements, chunk[from:], stride, e.fileSize)
 	})
 }
 
@@ -109,7 +128,7 @@ func (d decoder) placeMade(w *engine.Worker, tile *grid.Tile, dst window, produc
 			count := min(step, n-done)
 			made := w.Scratch(rowBuffer, count*e.fileSize)
 			produce(made, from+done)
-			e.fromFile(row[done*e.size:][:count*e.size], made)
+			d.fillRow(dst, row[done*e.size:][:count*e.size], made)
 		}
 	})
 }

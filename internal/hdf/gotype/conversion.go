@@ -44,12 +44,16 @@ type Conversion struct {
 	NeedsLibrary bool
 	// TransitSize is the size of one element of the transit type.
 	TransitSize int
+	// Sources is set for some records whose conversion only moves bytes. It has, for
+	// each byte of the target, its offset in the source, or a negative number for a zero.
+	Sources []int
 
 	whole            part
 	permuted         step // a faster whole.convert for records, or nil
 	fromSize, toSize int
 	toPadding        padding.Map
 	toHoldsStrings   bool
+	widens           bool // numbers become larger ones
 }
 
 // Match returns the Conversion for a file's type, given as an id and its
@@ -79,8 +83,14 @@ func Match(s *csrc.Scope, r Request, id csrc.ID, file codec.Type) *Conversion {
 	}
 	isRecord := file.Class == codec.Compound && c.toSize <= maxMoves && c.fromSize < math.MaxInt32
 	if useVector && isRecord && whole.moves != nil && !c.Verbatim {
-		c.permuted = permuted(whole.moves, c.toSize, whole.rest)
+		sources := sourcesOf(whole.moves, c.toSize)
+		c.permuted = permuted(sources, whole.rest)
+		if whole.rest == nil {
+			c.Sources = sources
+		}
 	}
+	isNumber := file.Class == codec.Integer || file.Class == codec.Float
+	c.widens = useVector && isNumber && c.toSize > c.fromSize && !whole.leavesGaps
 	return c
 }
 
@@ -114,18 +124,45 @@ func (c *Conversion) Convert(dst, src []byte, texts *csrc.Texts) error {
 		if first < fast {
 			convert, count = c.permuted, min(batch, fast-first)
 		}
-		err := convert(run{
-			to:    column{unsafe.Pointer(&dst[first*c.toSize]), c.toSize},
-			from:  column{unsafe.Pointer(&src[first*c.fromSize]), c.fromSize},
-			count: count,
-			texts: texts,
-		})
-		if err != nil {
+		r := c.runOf(dst, src, first, count)
+		r.texts = texts
+		if err := convert(r); err != nil {
 			return err
 		}
 		first += count
 	}
 	return nil
+}
+
+// streamBytes bounds what ConvertFar stores in one call of a kernel, which cannot be preempted.
+const streamBytes = 256 << 10
+
+// ConvertFar is Convert for a part of a target that is too large for the processor's
+// cache. Widening is bound by its stores, which are faster if they pass the cache by.
+func (c *Conversion) ConvertFar(dst, src []byte) error {
+	total := len(src) / c.fromSize
+	if !c.widens || total*c.toSize < batchBytes {
+		return c.Convert(dst, src, nil)
+	}
+	dst = dst[:total*c.toSize]
+	unaligned := int(-uintptr(unsafe.Pointer(&dst[0]))%streamAlignment) / c.toSize
+	err := c.Convert(dst, src[:unaligned*c.fromSize], nil)
+	batch := streamBytes / c.toSize
+	for first := unaligned; first < total && err == nil; first += batch {
+		r := c.runOf(dst, src, first, min(batch, total-first))
+		r.streams = true
+		err = c.whole.convert(r)
+	}
+	return err
+}
+
+// runOf returns the run of count whole elements, from number first on.
+func (c *Conversion) runOf(dst, src []byte, first, count int) run {
+	return run{
+		to:    column{unsafe.Pointer(&dst[first*c.toSize]), c.toSize},
+		from:  column{unsafe.Pointer(&src[first*c.fromSize]), c.fromSize},
+		count: count,
+	}
 }
 
 // convertPlainly is the step for whole elements, which touch.
@@ -159,6 +196,7 @@ type run struct {
 	to, from column
 	count    int
 	texts    *csrc.Texts
+	streams  bool // the stores may pass the cache by
 }
 
 // A step converts a run.

@@ -51,7 +51,7 @@ func viaLibrary(t *testing.T, from, to ID, src []byte) []byte {
 // against a table of which lose nothing, and their values against libhdf5's.
 func FuzzNumbers(f *testing.F) {
 	Library(f)
-	f.Add(Noise(8*1031, 1))
+	f.Add(Noise(8*1131, 1))
 	f.Add(bytes.Repeat([]byte{0x80}, 8))
 	f.Fuzz(func(t *testing.T, noise []byte) {
 		if len(noise) < 8 {
@@ -95,6 +95,12 @@ func checkPair(t *testing.T, from, to, order string, writing bool, src []byte) {
 	OK(t, c.Convert(got, src, nil))
 	if !bytes.Equal(got, want) || c.Verbatim != verbatim {
 		t.Fatalf("%s to %s, the file %s, writing %v: wrong values, or Verbatim is %v", from, to, order, writing, c.Verbatim)
+	}
+	// The target starts at a whole element within a cache line, and at none.
+	for _, offset := range []int{24, 3} {
+		got = bytes.Repeat([]byte{0xAA}, offset+len(want)+1)
+		OK(t, c.ConvertFar(got[offset:], src))
+		Equal(t, got, slices.Concat(bytes.Repeat([]byte{0xAA}, offset), want, []byte{0xAA}))
 	}
 }
 

@@ -4,79 +4,104 @@
 
 #include "textflag.h"
 
-// func castEights(to *byte, from *byte, groups int, toKind uint, fromKind uint, order *[16]byte) bool
-// Requires: AVX, AVX2
-TEXT ·castEights(SB), NOSPLIT, $0-49
+// func castEights(to *byte, from *byte, groups int, toKind uint, fromKind uint, order *[16]byte, streams bool) bool
+// Requires: AVX, AVX2, MMX+
+TEXT ·castEights(SB), NOSPLIT, $0-57
 	MOVQ           to+0(FP), AX
 	MOVQ           from+8(FP), CX
 	MOVQ           groups+16(FP), DX
-	MOVQ           order+40(FP), BX
-	VBROADCASTI128 (BX), Y0
+	MOVB           streams+48(FP), BL
+	MOVQ           order+40(FP), SI
+	VBROADCASTI128 (SI), Y0
 
 	// Both kinds make one number, which chooses the loop.
-	MOVQ fromKind+32(FP), BX
-	SHLQ $0x08, BX
-	MOVQ toKind+24(FP), SI
-	ORQ  SI, BX
-	CMPQ BX, $0x00000a0a
+	MOVQ fromKind+32(FP), SI
+	SHLQ $0x08, SI
+	MOVQ toKind+24(FP), DI
+	ORQ  DI, SI
+	CMPQ SI, $0x00000a0a
 	JEQ  uint32_to_uint32
-	CMPQ BX, $0x00000d0e
+	CMPQ SI, $0x00000d0e
 	JEQ  float32_to_float64
-	CMPQ BX, $0x0000050e
+	CMPQ SI, $0x0000050e
 	JEQ  int32_to_float64
-	CMPQ BX, $0x00000506
+	CMPQ SI, $0x00000506
 	JEQ  int32_to_int64
-	CMPQ BX, $0x0000040d
+	CMPQ SI, $0x0000040d
 	JEQ  int16_to_float32
-	CMPQ BX, $0x0000040e
+	CMPQ SI, $0x0000040e
 	JEQ  int16_to_float64
-	CMPQ BX, $0x00000405
+	CMPQ SI, $0x00000405
 	JEQ  int16_to_int32
-	CMPQ BX, $0x00000406
+	CMPQ SI, $0x00000406
 	JEQ  int16_to_int64
-	CMPQ BX, $0x0000090d
+	CMPQ SI, $0x0000090d
 	JEQ  uint16_to_float32
-	CMPQ BX, $0x0000090e
+	CMPQ SI, $0x0000090e
 	JEQ  uint16_to_float64
-	CMPQ BX, $0x00000905
+	CMPQ SI, $0x00000905
 	JEQ  uint16_to_int32
-	CMPQ BX, $0x00000906
+	CMPQ SI, $0x00000906
 	JEQ  uint16_to_int64
-	CMPQ BX, $0x0000030d
+	CMPQ SI, $0x0000030d
 	JEQ  int8_to_float32
-	CMPQ BX, $0x0000030e
+	CMPQ SI, $0x0000030e
 	JEQ  int8_to_float64
-	CMPQ BX, $0x00000305
+	CMPQ SI, $0x00000305
 	JEQ  int8_to_int32
-	CMPQ BX, $0x00000306
+	CMPQ SI, $0x00000306
 	JEQ  int8_to_int64
-	CMPQ BX, $0x0000080d
+	CMPQ SI, $0x0000080d
 	JEQ  uint8_to_float32
-	CMPQ BX, $0x0000080e
+	CMPQ SI, $0x0000080e
 	JEQ  uint8_to_float64
-	CMPQ BX, $0x00000805
+	CMPQ SI, $0x00000805
 	JEQ  uint8_to_int32
-	CMPQ BX, $0x00000806
+	CMPQ SI, $0x00000806
 	JEQ  uint8_to_int64
 	MOVB $0x00, AL
-	MOVB AL, ret+48(FP)
+	MOVB AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 uint32_to_uint32:
-	VMOVDQU (CX), Y1
-	VPSHUFB Y0, Y1, Y1
-	VMOVDQU Y1, (AX)
-	ADDQ    $0x20, CX
-	ADDQ    $0x20, AX
-	DECQ    DX
-	JNZ     uint32_to_uint32
-	MOVB    $0x01, AL
-	MOVB    AL, ret+48(FP)
+	TESTB BL, BL
+	JNZ   uint32_to_uint32_streamed
+
+uint32_to_uint32_cached:
+	PREFETCHT0 4096(AX)
+	VMOVDQU    (CX), Y1
+	VPSHUFB    Y0, Y1, Y1
+	VMOVDQU    Y1, (AX)
+	ADDQ       $0x20, CX
+	ADDQ       $0x20, AX
+	DECQ       DX
+	JNZ        uint32_to_uint32_cached
+	MOVB       $0x01, AL
+	MOVB       AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+uint32_to_uint32_streamed:
+	VMOVDQU  (CX), Y1
+	VPSHUFB  Y0, Y1, Y1
+	VMOVNTDQ Y1, (AX)
+	ADDQ     $0x20, CX
+	ADDQ     $0x20, AX
+	DECQ     DX
+	JNZ      uint32_to_uint32_streamed
+	SFENCE
+	MOVB     $0x01, AL
+	MOVB     AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 float32_to_float64:
+	TESTB BL, BL
+	JNZ   float32_to_float64_streamed
+
+float32_to_float64_cached:
+	PREFETCHT0   4096(AX)
 	VMOVDQU      (CX), Y1
 	VPSHUFB      Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
@@ -87,13 +112,36 @@ float32_to_float64:
 	ADDQ         $0x20, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          float32_to_float64
+	JNZ          float32_to_float64_cached
 	MOVB         $0x01, AL
-	MOVB         AL, ret+48(FP)
+	MOVB         AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+float32_to_float64_streamed:
+	VMOVDQU      (CX), Y1
+	VPSHUFB      Y0, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VCVTPS2PD    X1, Y1
+	VMOVNTDQ     Y1, (AX)
+	VCVTPS2PD    X2, Y1
+	VMOVNTDQ     Y1, 32(AX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          float32_to_float64_streamed
+	SFENCE
+	MOVB         $0x01, AL
+	MOVB         AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 int32_to_float64:
+	TESTB BL, BL
+	JNZ   int32_to_float64_streamed
+
+int32_to_float64_cached:
+	PREFETCHT0   4096(AX)
 	VMOVDQU      (CX), Y1
 	VPSHUFB      Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
@@ -104,13 +152,36 @@ int32_to_float64:
 	ADDQ         $0x20, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          int32_to_float64
+	JNZ          int32_to_float64_cached
 	MOVB         $0x01, AL
-	MOVB         AL, ret+48(FP)
+	MOVB         AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+int32_to_float64_streamed:
+	VMOVDQU      (CX), Y1
+	VPSHUFB      Y0, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y1
+	VMOVNTDQ     Y1, (AX)
+	VCVTDQ2PD    X2, Y1
+	VMOVNTDQ     Y1, 32(AX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          int32_to_float64_streamed
+	SFENCE
+	MOVB         $0x01, AL
+	MOVB         AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 int32_to_int64:
+	TESTB BL, BL
+	JNZ   int32_to_int64_streamed
+
+int32_to_int64_cached:
+	PREFETCHT0   4096(AX)
 	VMOVDQU      (CX), Y1
 	VPSHUFB      Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
@@ -121,28 +192,72 @@ int32_to_int64:
 	ADDQ         $0x20, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          int32_to_int64
+	JNZ          int32_to_int64_cached
 	MOVB         $0x01, AL
-	MOVB         AL, ret+48(FP)
+	MOVB         AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+int32_to_int64_streamed:
+	VMOVDQU      (CX), Y1
+	VPSHUFB      Y0, Y1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPMOVSXDQ    X1, Y1
+	VMOVNTDQ     Y1, (AX)
+	VPMOVSXDQ    X2, Y1
+	VMOVNTDQ     Y1, 32(AX)
+	ADDQ         $0x20, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          int32_to_int64_streamed
+	SFENCE
+	MOVB         $0x01, AL
+	MOVB         AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 int16_to_float32:
+	TESTB BL, BL
+	JNZ   int16_to_float32_streamed
+
+int16_to_float32_cached:
+	PREFETCHT0 4096(AX)
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VPMOVSXWD  X1, Y1
+	VCVTDQ2PS  Y1, Y1
+	VMOVDQU    Y1, (AX)
+	ADDQ       $0x10, CX
+	ADDQ       $0x20, AX
+	DECQ       DX
+	JNZ        int16_to_float32_cached
+	MOVB       $0x01, AL
+	MOVB       AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+int16_to_float32_streamed:
 	VMOVDQU   (CX), X1
 	VPSHUFB   X0, X1, X1
 	VPMOVSXWD X1, Y1
 	VCVTDQ2PS Y1, Y1
-	VMOVDQU   Y1, (AX)
+	VMOVNTDQ  Y1, (AX)
 	ADDQ      $0x10, CX
 	ADDQ      $0x20, AX
 	DECQ      DX
-	JNZ       int16_to_float32
+	JNZ       int16_to_float32_streamed
+	SFENCE
 	MOVB      $0x01, AL
-	MOVB      AL, ret+48(FP)
+	MOVB      AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 int16_to_float64:
+	TESTB BL, BL
+	JNZ   int16_to_float64_streamed
+
+int16_to_float64_cached:
+	PREFETCHT0   4096(AX)
 	VMOVDQU      (CX), X1
 	VPSHUFB      X0, X1, X1
 	VPMOVSXWD    X1, Y1
@@ -154,27 +269,71 @@ int16_to_float64:
 	ADDQ         $0x10, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          int16_to_float64
+	JNZ          int16_to_float64_cached
 	MOVB         $0x01, AL
-	MOVB         AL, ret+48(FP)
+	MOVB         AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+int16_to_float64_streamed:
+	VMOVDQU      (CX), X1
+	VPSHUFB      X0, X1, X1
+	VPMOVSXWD    X1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y1
+	VMOVNTDQ     Y1, (AX)
+	VCVTDQ2PD    X2, Y1
+	VMOVNTDQ     Y1, 32(AX)
+	ADDQ         $0x10, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          int16_to_float64_streamed
+	SFENCE
+	MOVB         $0x01, AL
+	MOVB         AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 int16_to_int32:
+	TESTB BL, BL
+	JNZ   int16_to_int32_streamed
+
+int16_to_int32_cached:
+	PREFETCHT0 4096(AX)
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VPMOVSXWD  X1, Y1
+	VMOVDQU    Y1, (AX)
+	ADDQ       $0x10, CX
+	ADDQ       $0x20, AX
+	DECQ       DX
+	JNZ        int16_to_int32_cached
+	MOVB       $0x01, AL
+	MOVB       AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+int16_to_int32_streamed:
 	VMOVDQU   (CX), X1
 	VPSHUFB   X0, X1, X1
 	VPMOVSXWD X1, Y1
-	VMOVDQU   Y1, (AX)
+	VMOVNTDQ  Y1, (AX)
 	ADDQ      $0x10, CX
 	ADDQ      $0x20, AX
 	DECQ      DX
-	JNZ       int16_to_int32
+	JNZ       int16_to_int32_streamed
+	SFENCE
 	MOVB      $0x01, AL
-	MOVB      AL, ret+48(FP)
+	MOVB      AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 int16_to_int64:
+	TESTB BL, BL
+	JNZ   int16_to_int64_streamed
+
+int16_to_int64_cached:
+	PREFETCHT0   4096(AX)
 	VMOVDQU      (CX), X1
 	VPSHUFB      X0, X1, X1
 	VPMOVSXWD    X1, Y1
@@ -186,28 +345,73 @@ int16_to_int64:
 	ADDQ         $0x10, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          int16_to_int64
+	JNZ          int16_to_int64_cached
 	MOVB         $0x01, AL
-	MOVB         AL, ret+48(FP)
+	MOVB         AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+int16_to_int64_streamed:
+	VMOVDQU      (CX), X1
+	VPSHUFB      X0, X1, X1
+	VPMOVSXWD    X1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPMOVSXDQ    X1, Y1
+	VMOVNTDQ     Y1, (AX)
+	VPMOVSXDQ    X2, Y1
+	VMOVNTDQ     Y1, 32(AX)
+	ADDQ         $0x10, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          int16_to_int64_streamed
+	SFENCE
+	MOVB         $0x01, AL
+	MOVB         AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 uint16_to_float32:
+	TESTB BL, BL
+	JNZ   uint16_to_float32_streamed
+
+uint16_to_float32_cached:
+	PREFETCHT0 4096(AX)
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VPMOVZXWD  X1, Y1
+	VCVTDQ2PS  Y1, Y1
+	VMOVDQU    Y1, (AX)
+	ADDQ       $0x10, CX
+	ADDQ       $0x20, AX
+	DECQ       DX
+	JNZ        uint16_to_float32_cached
+	MOVB       $0x01, AL
+	MOVB       AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+uint16_to_float32_streamed:
 	VMOVDQU   (CX), X1
 	VPSHUFB   X0, X1, X1
 	VPMOVZXWD X1, Y1
 	VCVTDQ2PS Y1, Y1
-	VMOVDQU   Y1, (AX)
+	VMOVNTDQ  Y1, (AX)
 	ADDQ      $0x10, CX
 	ADDQ      $0x20, AX
 	DECQ      DX
-	JNZ       uint16_to_float32
+	JNZ       uint16_to_float32_streamed
+	SFENCE
 	MOVB      $0x01, AL
-	MOVB      AL, ret+48(FP)
+	MOVB      AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 uint16_to_float64:
+	TESTB BL, BL
+	JNZ   uint16_to_float64_streamed
+
+uint16_to_float64_cached:
+	PREFETCHT0   4096(AX)
 	VMOVDQU      (CX), X1
 	VPSHUFB      X0, X1, X1
 	VPMOVZXWD    X1, Y1
@@ -219,27 +423,71 @@ uint16_to_float64:
 	ADDQ         $0x10, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          uint16_to_float64
+	JNZ          uint16_to_float64_cached
 	MOVB         $0x01, AL
-	MOVB         AL, ret+48(FP)
+	MOVB         AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+uint16_to_float64_streamed:
+	VMOVDQU      (CX), X1
+	VPSHUFB      X0, X1, X1
+	VPMOVZXWD    X1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VCVTDQ2PD    X1, Y1
+	VMOVNTDQ     Y1, (AX)
+	VCVTDQ2PD    X2, Y1
+	VMOVNTDQ     Y1, 32(AX)
+	ADDQ         $0x10, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          uint16_to_float64_streamed
+	SFENCE
+	MOVB         $0x01, AL
+	MOVB         AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 uint16_to_int32:
+	TESTB BL, BL
+	JNZ   uint16_to_int32_streamed
+
+uint16_to_int32_cached:
+	PREFETCHT0 4096(AX)
+	VMOVDQU    (CX), X1
+	VPSHUFB    X0, X1, X1
+	VPMOVZXWD  X1, Y1
+	VMOVDQU    Y1, (AX)
+	ADDQ       $0x10, CX
+	ADDQ       $0x20, AX
+	DECQ       DX
+	JNZ        uint16_to_int32_cached
+	MOVB       $0x01, AL
+	MOVB       AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+uint16_to_int32_streamed:
 	VMOVDQU   (CX), X1
 	VPSHUFB   X0, X1, X1
 	VPMOVZXWD X1, Y1
-	VMOVDQU   Y1, (AX)
+	VMOVNTDQ  Y1, (AX)
 	ADDQ      $0x10, CX
 	ADDQ      $0x20, AX
 	DECQ      DX
-	JNZ       uint16_to_int32
+	JNZ       uint16_to_int32_streamed
+	SFENCE
 	MOVB      $0x01, AL
-	MOVB      AL, ret+48(FP)
+	MOVB      AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 uint16_to_int64:
+	TESTB BL, BL
+	JNZ   uint16_to_int64_streamed
+
+uint16_to_int64_cached:
+	PREFETCHT0   4096(AX)
 	VMOVDQU      (CX), X1
 	VPSHUFB      X0, X1, X1
 	VPMOVZXWD    X1, Y1
@@ -251,26 +499,69 @@ uint16_to_int64:
 	ADDQ         $0x10, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          uint16_to_int64
+	JNZ          uint16_to_int64_cached
 	MOVB         $0x01, AL
-	MOVB         AL, ret+48(FP)
+	MOVB         AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+uint16_to_int64_streamed:
+	VMOVDQU      (CX), X1
+	VPSHUFB      X0, X1, X1
+	VPMOVZXWD    X1, Y1
+	VEXTRACTI128 $0x01, Y1, X2
+	VPMOVSXDQ    X1, Y1
+	VMOVNTDQ     Y1, (AX)
+	VPMOVSXDQ    X2, Y1
+	VMOVNTDQ     Y1, 32(AX)
+	ADDQ         $0x10, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          uint16_to_int64_streamed
+	SFENCE
+	MOVB         $0x01, AL
+	MOVB         AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 int8_to_float32:
+	TESTB BL, BL
+	JNZ   int8_to_float32_streamed
+
+int8_to_float32_cached:
+	PREFETCHT0 4096(AX)
+	VPMOVSXBD  (CX), Y0
+	VCVTDQ2PS  Y0, Y0
+	VMOVDQU    Y0, (AX)
+	ADDQ       $0x08, CX
+	ADDQ       $0x20, AX
+	DECQ       DX
+	JNZ        int8_to_float32_cached
+	MOVB       $0x01, AL
+	MOVB       AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+int8_to_float32_streamed:
 	VPMOVSXBD (CX), Y0
 	VCVTDQ2PS Y0, Y0
-	VMOVDQU   Y0, (AX)
+	VMOVNTDQ  Y0, (AX)
 	ADDQ      $0x08, CX
 	ADDQ      $0x20, AX
 	DECQ      DX
-	JNZ       int8_to_float32
+	JNZ       int8_to_float32_streamed
+	SFENCE
 	MOVB      $0x01, AL
-	MOVB      AL, ret+48(FP)
+	MOVB      AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 int8_to_float64:
+	TESTB BL, BL
+	JNZ   int8_to_float64_streamed
+
+int8_to_float64_cached:
+	PREFETCHT0   4096(AX)
 	VPMOVSXBD    (CX), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
@@ -280,25 +571,65 @@ int8_to_float64:
 	ADDQ         $0x08, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          int8_to_float64
+	JNZ          int8_to_float64_cached
 	MOVB         $0x01, AL
-	MOVB         AL, ret+48(FP)
+	MOVB         AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+int8_to_float64_streamed:
+	VPMOVSXBD    (CX), Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VMOVNTDQ     Y0, (AX)
+	VCVTDQ2PD    X1, Y0
+	VMOVNTDQ     Y0, 32(AX)
+	ADDQ         $0x08, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          int8_to_float64_streamed
+	SFENCE
+	MOVB         $0x01, AL
+	MOVB         AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 int8_to_int32:
+	TESTB BL, BL
+	JNZ   int8_to_int32_streamed
+
+int8_to_int32_cached:
+	PREFETCHT0 4096(AX)
+	VPMOVSXBD  (CX), Y0
+	VMOVDQU    Y0, (AX)
+	ADDQ       $0x08, CX
+	ADDQ       $0x20, AX
+	DECQ       DX
+	JNZ        int8_to_int32_cached
+	MOVB       $0x01, AL
+	MOVB       AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+int8_to_int32_streamed:
 	VPMOVSXBD (CX), Y0
-	VMOVDQU   Y0, (AX)
+	VMOVNTDQ  Y0, (AX)
 	ADDQ      $0x08, CX
 	ADDQ      $0x20, AX
 	DECQ      DX
-	JNZ       int8_to_int32
+	JNZ       int8_to_int32_streamed
+	SFENCE
 	MOVB      $0x01, AL
-	MOVB      AL, ret+48(FP)
+	MOVB      AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 int8_to_int64:
+	TESTB BL, BL
+	JNZ   int8_to_int64_streamed
+
+int8_to_int64_cached:
+	PREFETCHT0   4096(AX)
 	VPMOVSXBD    (CX), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPMOVSXDQ    X0, Y0
@@ -308,26 +639,67 @@ int8_to_int64:
 	ADDQ         $0x08, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          int8_to_int64
+	JNZ          int8_to_int64_cached
 	MOVB         $0x01, AL
-	MOVB         AL, ret+48(FP)
+	MOVB         AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+int8_to_int64_streamed:
+	VPMOVSXBD    (CX), Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPMOVSXDQ    X0, Y0
+	VMOVNTDQ     Y0, (AX)
+	VPMOVSXDQ    X1, Y0
+	VMOVNTDQ     Y0, 32(AX)
+	ADDQ         $0x08, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          int8_to_int64_streamed
+	SFENCE
+	MOVB         $0x01, AL
+	MOVB         AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 uint8_to_float32:
+	TESTB BL, BL
+	JNZ   uint8_to_float32_streamed
+
+uint8_to_float32_cached:
+	PREFETCHT0 4096(AX)
+	VPMOVZXBD  (CX), Y0
+	VCVTDQ2PS  Y0, Y0
+	VMOVDQU    Y0, (AX)
+	ADDQ       $0x08, CX
+	ADDQ       $0x20, AX
+	DECQ       DX
+	JNZ        uint8_to_float32_cached
+	MOVB       $0x01, AL
+	MOVB       AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+uint8_to_float32_streamed:
 	VPMOVZXBD (CX), Y0
 	VCVTDQ2PS Y0, Y0
-	VMOVDQU   Y0, (AX)
+	VMOVNTDQ  Y0, (AX)
 	ADDQ      $0x08, CX
 	ADDQ      $0x20, AX
 	DECQ      DX
-	JNZ       uint8_to_float32
+	JNZ       uint8_to_float32_streamed
+	SFENCE
 	MOVB      $0x01, AL
-	MOVB      AL, ret+48(FP)
+	MOVB      AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 uint8_to_float64:
+	TESTB BL, BL
+	JNZ   uint8_to_float64_streamed
+
+uint8_to_float64_cached:
+	PREFETCHT0   4096(AX)
 	VPMOVZXBD    (CX), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
@@ -337,25 +709,65 @@ uint8_to_float64:
 	ADDQ         $0x08, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          uint8_to_float64
+	JNZ          uint8_to_float64_cached
 	MOVB         $0x01, AL
-	MOVB         AL, ret+48(FP)
+	MOVB         AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+uint8_to_float64_streamed:
+	VPMOVZXBD    (CX), Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VCVTDQ2PD    X0, Y0
+	VMOVNTDQ     Y0, (AX)
+	VCVTDQ2PD    X1, Y0
+	VMOVNTDQ     Y0, 32(AX)
+	ADDQ         $0x08, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          uint8_to_float64_streamed
+	SFENCE
+	MOVB         $0x01, AL
+	MOVB         AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 uint8_to_int32:
+	TESTB BL, BL
+	JNZ   uint8_to_int32_streamed
+
+uint8_to_int32_cached:
+	PREFETCHT0 4096(AX)
+	VPMOVZXBD  (CX), Y0
+	VMOVDQU    Y0, (AX)
+	ADDQ       $0x08, CX
+	ADDQ       $0x20, AX
+	DECQ       DX
+	JNZ        uint8_to_int32_cached
+	MOVB       $0x01, AL
+	MOVB       AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+uint8_to_int32_streamed:
 	VPMOVZXBD (CX), Y0
-	VMOVDQU   Y0, (AX)
+	VMOVNTDQ  Y0, (AX)
 	ADDQ      $0x08, CX
 	ADDQ      $0x20, AX
 	DECQ      DX
-	JNZ       uint8_to_int32
+	JNZ       uint8_to_int32_streamed
+	SFENCE
 	MOVB      $0x01, AL
-	MOVB      AL, ret+48(FP)
+	MOVB      AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 uint8_to_int64:
+	TESTB BL, BL
+	JNZ   uint8_to_int64_streamed
+
+uint8_to_int64_cached:
+	PREFETCHT0   4096(AX)
 	VPMOVZXBD    (CX), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPMOVSXDQ    X0, Y0
@@ -365,14 +777,31 @@ uint8_to_int64:
 	ADDQ         $0x08, CX
 	ADDQ         $0x40, AX
 	DECQ         DX
-	JNZ          uint8_to_int64
+	JNZ          uint8_to_int64_cached
 	MOVB         $0x01, AL
-	MOVB         AL, ret+48(FP)
+	MOVB         AL, ret+56(FP)
+	VZEROUPPER
+	RET
+
+uint8_to_int64_streamed:
+	VPMOVZXBD    (CX), Y0
+	VEXTRACTI128 $0x01, Y0, X1
+	VPMOVSXDQ    X0, Y0
+	VMOVNTDQ     Y0, (AX)
+	VPMOVSXDQ    X1, Y0
+	VMOVNTDQ     Y0, 32(AX)
+	ADDQ         $0x08, CX
+	ADDQ         $0x40, AX
+	DECQ         DX
+	JNZ          uint8_to_int64_streamed
+	SFENCE
+	MOVB         $0x01, AL
+	MOVB         AL, ret+56(FP)
 	VZEROUPPER
 	RET
 
 // func permuteRecords(to *byte, from *byte, toSize int, fromSize int, count int, windows *byte, windowBytes int)
-// Requires: AVX
+// Requires: AVX, MMX+
 TEXT ·permuteRecords(SB), NOSPLIT, $0-56
 	MOVQ    to+0(FP), AX
 	MOVQ    from+8(FP), CX
@@ -388,13 +817,14 @@ TEXT ·permuteRecords(SB), NOSPLIT, $0-56
 	MOVL    20(DI), DI
 
 record_of_1:
-	VMOVDQU (CX)(DI*1), X1
-	VPSHUFB X0, X1, X1
-	VMOVDQU X1, (AX)(R8*1)
-	ADDQ    BX, CX
-	ADDQ    DX, AX
-	DECQ    SI
-	JNZ     record_of_1
+	VMOVDQU    (CX)(DI*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(R8*1)
+	PREFETCHT0 4096(AX)
+	ADDQ       BX, CX
+	ADDQ       DX, AX
+	DECQ       SI
+	JNZ        record_of_1
 	RET
 
 more_than_1:
@@ -408,16 +838,17 @@ more_than_1:
 	MOVL    44(DI), DI
 
 record_of_2:
-	VMOVDQU (CX)(R9*1), X2
-	VPSHUFB X0, X2, X2
-	VMOVDQU X2, (AX)(R8*1)
-	VMOVDQU (CX)(DI*1), X2
-	VPSHUFB X1, X2, X2
-	VMOVDQU X2, (AX)(R10*1)
-	ADDQ    BX, CX
-	ADDQ    DX, AX
-	DECQ    SI
-	JNZ     record_of_2
+	VMOVDQU    (CX)(R9*1), X2
+	VPSHUFB    X0, X2, X2
+	VMOVDQU    X2, (AX)(R8*1)
+	VMOVDQU    (CX)(DI*1), X2
+	VPSHUFB    X1, X2, X2
+	VMOVDQU    X2, (AX)(R10*1)
+	PREFETCHT0 4096(AX)
+	ADDQ       BX, CX
+	ADDQ       DX, AX
+	DECQ       SI
+	JNZ        record_of_2
 	RET
 
 more_than_2:
@@ -434,19 +865,20 @@ more_than_2:
 	MOVL    68(DI), DI
 
 record_of_3:
-	VMOVDQU (CX)(R9*1), X3
-	VPSHUFB X0, X3, X3
-	VMOVDQU X3, (AX)(R8*1)
-	VMOVDQU (CX)(R11*1), X3
-	VPSHUFB X1, X3, X3
-	VMOVDQU X3, (AX)(R10*1)
-	VMOVDQU (CX)(DI*1), X3
-	VPSHUFB X2, X3, X3
-	VMOVDQU X3, (AX)(R12*1)
-	ADDQ    BX, CX
-	ADDQ    DX, AX
-	DECQ    SI
-	JNZ     record_of_3
+	VMOVDQU    (CX)(R9*1), X3
+	VPSHUFB    X0, X3, X3
+	VMOVDQU    X3, (AX)(R8*1)
+	VMOVDQU    (CX)(R11*1), X3
+	VPSHUFB    X1, X3, X3
+	VMOVDQU    X3, (AX)(R10*1)
+	VMOVDQU    (CX)(DI*1), X3
+	VPSHUFB    X2, X3, X3
+	VMOVDQU    X3, (AX)(R12*1)
+	PREFETCHT0 4096(AX)
+	ADDQ       BX, CX
+	ADDQ       DX, AX
+	DECQ       SI
+	JNZ        record_of_3
 	RET
 
 more_than_3:
@@ -456,17 +888,18 @@ record:
 	MOVQ DI, R9
 
 window:
-	VMOVDQU (R9), X0
-	MOVL    16(R9), R10
-	MOVL    20(R9), R11
-	VMOVDQU (CX)(R11*1), X1
-	VPSHUFB X0, X1, X1
-	VMOVDQU X1, (AX)(R10*1)
-	ADDQ    $0x18, R9
-	CMPQ    R9, R8
-	JNE     window
-	ADDQ    BX, CX
-	ADDQ    DX, AX
-	DECQ    SI
-	JNZ     record
+	VMOVDQU    (R9), X0
+	MOVL       16(R9), R10
+	MOVL       20(R9), R11
+	VMOVDQU    (CX)(R11*1), X1
+	VPSHUFB    X0, X1, X1
+	VMOVDQU    X1, (AX)(R10*1)
+	ADDQ       $0x18, R9
+	CMPQ       R9, R8
+	JNE        window
+	PREFETCHT0 4096(AX)
+	ADDQ       BX, CX
+	ADDQ       DX, AX
+	DECQ       SI
+	JNZ        record
 	RET

@@ -82,6 +82,11 @@ func FuzzRecords(f *testing.F) {
 			got := bytes.Repeat(guard[:1], size+len(guard))
 			OK(t, c.Convert(got[:size], src, nil))
 			Equal(t, got, append(bytes.Clone(want), guard...))
+			for i, from := range c.Sources {
+				if from >= 0 && want[i] != src[from] || from < 0 && want[i] != 0 {
+					t.Fatalf("byte %d of the target does not come from %d", i, from)
+				}
+			}
 			src, from, to = want, to, from
 		}
 	})

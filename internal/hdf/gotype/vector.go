@@ -13,6 +13,10 @@ import (
 // vectorBytes is how much a kernel rearranges at a time.
 const vectorBytes = 16
 
+// streamAlignment is the size of a cache line. Stores that pass the cache by are
+// fast only if they fill whole lines.
+const streamAlignment = 64
+
 // byteOrder returns the rearrangement that brings numbers into the machine's order.
 func byteOrder(size int, swapped bool) *[vectorBytes]byte {
 	order := new([vectorBytes]byte)
@@ -40,7 +44,8 @@ func vectorized(plain step, from, to number) step {
 		if !useVector || !touching || groups == 0 {
 			return plain(r)
 		}
-		if !castEights((*byte)(r.to.first), (*byte)(r.from.first), groups, uint(toKind), uint(fromKind), order) {
+		streams := r.streams && uintptr(r.to.first)%streamAlignment == 0
+		if !castEights((*byte)(r.to.first), (*byte)(r.from.first), groups, uint(toKind), uint(fromKind), order, streams) {
 			return plain(r)
 		}
 		done := groups * groupValues
@@ -86,14 +91,21 @@ type window struct {
 	to, from uint32
 }
 
-// windowsFor returns windows that together make the moves, and clear the rest of
-// a target of size bytes.
-func windowsFor(moves []move, size int) []window {
-	const none = -1
+// none is the source of a byte that no move sets.
+const none = -1
+
+// sourcesOf returns, for each byte of a target of size bytes, where it moves from.
+func sourcesOf(moves []move, size int) []int {
 	sources := slices.Repeat([]int{none}, size)
 	for _, m := range moves {
 		sources[m.to] = m.from
 	}
+	return sources
+}
+
+// windowsFor returns windows that together fill a target from its sources.
+func windowsFor(sources []int) []window {
+	size := len(sources)
 	var windows []window
 	for start := 0; start < size; {
 		taken := sources[start:min(start+vectorBytes, size)]
@@ -127,8 +139,8 @@ func spanOf(offsets []int) (low, high int) {
 // permuted returns a step for whole records, which touch. It moves the bytes of
 // most fields together, and then lets rest, unless it is nil, convert the others.
 // It reads and writes up to vectorBytes past the last record.
-func permuted(moves []move, toSize int, rest step) step {
-	windows := Bytes(windowsFor(moves, toSize))
+func permuted(sources []int, rest step) step {
+	windows := Bytes(windowsFor(sources))
 	return func(r run) error {
 		permuteRecords((*byte)(r.to.first), (*byte)(r.from.first), r.to.stride, r.from.stride, r.count, &windows[0], len(windows))
 		if rest == nil {

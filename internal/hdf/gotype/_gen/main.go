@@ -47,10 +47,11 @@ func main() {
 }
 
 func castEights() {
-	TEXT("castEights", NOSPLIT, "func(to, from *byte, groups int, toKind, fromKind uint, order *[16]byte) bool")
+	TEXT("castEights", NOSPLIT, "func(to, from *byte, groups int, toKind, fromKind uint, order *[16]byte, streams bool) bool")
 	to := Load(Param("to"), GP64())
 	from := Load(Param("from"), GP64())
 	groups := Load(Param("groups"), GP64())
+	streams := Load(Param("streams"), GP8())
 	order := YMM()
 	VBROADCASTI128(Mem{Base: Load(Param("order"), GP64())}, order)
 
@@ -65,15 +66,36 @@ func castEights() {
 	finish(false)
 
 	for _, c := range casts() {
+		loop := func(label string, store func(values, target Op)) {
+			storeEight(c, loadEight(c.from, from, order), to, store)
+			ADDQ(Imm(uint64(8*c.from.size)), from)
+			ADDQ(Imm(uint64(8*c.to.size)), to)
+			DECQ(groups)
+			JNZ(LabelRef(label))
+		}
+		cached, streamed := c.label()+"_cached", c.label()+"_streamed"
 		Label(c.label())
-		storeEight(c, loadEight(c.from, from, order), to)
-		ADDQ(Imm(uint64(8*c.from.size)), from)
-		ADDQ(Imm(uint64(8*c.to.size)), to)
-		DECQ(groups)
-		JNZ(LabelRef(c.label()))
+		TESTB(streams, streams)
+		JNZ(LabelRef(streamed))
+
+		Label(cached)
+		prefetchTarget(to)
+		loop(cached, func(values, target Op) { VMOVDQU(values, target) })
+		finish(true)
+
+		Label(streamed)
+		loop(streamed, VMOVNTDQ)
+		SFENCE() // other goroutines must see these stores before any later one
 		finish(true)
 	}
 }
+
+// prefetchBytes is how far ahead of its stores a kernel asks for the target.
+const prefetchBytes = 4096
+
+// prefetchTarget spares later stores the wait for memory. The target of a read is the
+// caller's slice, which is seldom in the cache. An address past its end does no harm.
+func prefetchTarget(to Register) { PREFETCHT0(Mem{Base: to, Disp: prefetchBytes}) }
 
 // finish returns a bool.
 func finish(result bool) {
@@ -114,12 +136,12 @@ func loadEight(n number, from Register, order VecVirtual) VecVirtual {
 }
 
 // storeEight converts and stores what loadEight has returned.
-func storeEight(c cast, values VecVirtual, to Register) {
+func storeEight(c cast, values VecVirtual, to Register, store func(values, target Op)) {
 	if c.to == float32s {
 		VCVTDQ2PS(values, values)
 	}
 	if c.to.size == 4 {
-		VMOVDQU(values, Mem{Base: to})
+		store(values, Mem{Base: to})
 		return
 	}
 	upper := XMM()
@@ -134,7 +156,7 @@ func storeEight(c cast, values VecVirtual, to Register) {
 		default:
 			VPMOVSXDQ(four, wide)
 		}
-		VMOVDQU(wide, Mem{Base: to, Disp: 32 * i})
+		store(wide, Mem{Base: to, Disp: 32 * i})
 	}
 }
 
@@ -154,6 +176,7 @@ func permuteRecords() {
 	first := Load(Param("windows"), GP64())
 	end := Load(Param("windowBytes"), GP64())
 	nextRecord := func(label string) {
+		prefetchTarget(to)
 		ADDQ(fromSize, from)
 		ADDQ(toSize, to)
 		DECQ(count)
