@@ -32,10 +32,14 @@ func (r bitReader) drop(e entry) bitReader {
 	return bitReader{r.word >> (e & 63), r.count - uint32(e), r.next}
 }
 
-// value returns the value of an isValue entry for the next bits.
-func (r bitReader) value(e entry) int {
-	return e.value() + int(r.word&(1<<(e&63)-1)>>e.count())
-}
+// extra returns the extra bits of an isValue entry for the next bits.
+func (r bitReader) extra(e entry) int { return int(r.word & (1<<(e&63) - 1) >> e.count()) }
+
+// length returns the length of a match, given its entry for the next bits.
+func (r bitReader) length(e entry) int { return minMatch + e.value()>>lengthShift + r.extra(e) }
+
+// distance returns the distance of a match, given its entry for the next bits.
+func (r bitReader) distance(e entry) int { return e.value() + r.extra(e) }
 
 // used returns the number of bytes that have been read from.
 func (r bitReader) used() int { return r.next - int(r.count>>3&7) }

@@ -8,8 +8,8 @@ import (
 const (
 	// A round of the kernel moves at most 7 bytes on in src, three times, and reads 8.
 	inflateSrcMargin = 32
-	// It writes at most six literals and a match, and 64 bytes past that.
-	inflateDstMargin = 6 + maxMatch + 64
+	// It writes at most seven literals and a match, and 64 bytes past that.
+	inflateDstMargin = 7 + maxMatch + 64
 	// kernelWindow is about how many bytes it decodes before it returns, since
 	// assembly cannot be preempted.
 	kernelWindow = 1 << 20
@@ -46,7 +46,7 @@ func (d *decoder) runKernel(t *tables) bool {
 
 // symbol decodes one entry of any kind, anywhere, and reports whether it ends the block.
 func (d *decoder) symbol(t *tables) (end bool, err error) {
-	e, value := d.lookUp(&t.literals, literalBits)
+	e, atLength := d.lookUp(&t.literals, literalBits)
 	switch {
 	case e.isEnd():
 		return true, nil
@@ -58,29 +58,32 @@ func (d *decoder) symbol(t *tables) (end bool, err error) {
 		d.pos += copy(d.dst[d.pos:], pair[:e.count()])
 		return false, nil
 	}
-	far, distance := d.lookUp(&t.distances, distanceBits)
+	far, atDistance := d.lookUp(&t.distances, distanceBits)
+	start, length, distance := d.pos+e.leads(), atLength.length(e), atDistance.distance(far)
 	switch {
 	case e&far&isValue == 0:
 		return false, errCode
-	case distance > d.pos:
+	case distance > start:
 		return false, errDistance
-	case value > len(d.dst)-d.pos:
+	case length > len(d.dst)-start:
 		return false, io.ErrShortBuffer
 	}
-	copyMatch(d.dst, d.pos, distance, value)
-	d.pos += value
+	d.dst[d.pos] = byte(e.value()) // unless this leads it, the match overwrites it
+	copyMatch(d.dst, start, distance, length)
+	d.pos = start + length
 	return false, nil
 }
 
-// lookUp reads one code of t, with its extra bits.
-func (d *decoder) lookUp(t *table, width int) (e entry, value int) {
+// lookUp reads one code of t, with its extra bits. It also returns the reader as it
+// was before them.
+func (d *decoder) lookUp(t *table, width int) (e entry, before bitReader) {
 	r := d.bits.refill(d.src)
 	e = t.entries[r.word&(1<<width-1)]
 	if e == 0 {
 		e = t.long(r.word, width)
 	}
 	d.bits = r.drop(e)
-	return e, r.value(e)
+	return e, r
 }
 
 // commonSymbols is the fast form of symbol. It stops before an entry that ends
@@ -104,13 +107,14 @@ func (d *decoder) commonSymbols(t *tables) {
 			}
 			continue
 		}
-		length, after := r.value(e), r.drop(e)
+		start, length, after := pos+e.leads(), r.length(e), r.drop(e)
 		far := t.distances.entries[after.word%(1<<distanceBits)]
-		distance := after.value(far)
-		if e&far&isValue == 0 || distance > pos || length > len(dst)-pos {
+		distance := after.distance(far)
+		if e&far&isValue == 0 || distance > start || length > len(dst)-start {
 			break
 		}
-		r = after.drop(far)
+		dst[pos] = byte(e.value())
+		r, pos = after.drop(far), start
 		if length <= 16 && distance >= length && pos+16 <= len(dst) {
 			*(*[16]byte)(dst[pos : pos+16]) = [16]byte(dst[pos-distance : pos-distance+16])
 		} else {

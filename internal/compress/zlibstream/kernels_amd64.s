@@ -312,20 +312,26 @@ match:
 	JEQ     return
 	BZHIQ   R8, AX, R11
 	RORXL   $0x08, R8, R12
-	SHRXQ   R12, R11, R11
+	SHRXL   R12, R11, R11
 	MOVQ    R8, R12
-	SHRL    $0x10, R12
-	ADDQ    R12, R11
+	SHRL    $0x18, R12
+	LEAQ    3(R11)(R12*1), R11
 	BZHIQ   R10, R9, R12
 	RORXL   $0x08, R10, R13
-	SHRXQ   R13, R12, R12
+	SHRXL   R13, R12, R12
 	MOVQ    R10, R13
 	SHRL    $0x10, R13
 	ADDQ    R13, R12
-	MOVQ    BX, R13
+	MOVQ    BX, R14
+	RORXL   $0x10, R8, R13
+	MOVB    R13, (BX)
+	BTL     $0x0d, R8
+	ADCQ    $0x00, R14
+	MOVQ    R14, R13
 	SUBQ    R12, R13
 	CMPQ    R13, dst+0(FP)
 	JLT     return
+	MOVQ    R14, BX
 	SHRXQ   R10, R9, AX
 	SUBL    R8, CX
 	SUBL    R10, CX

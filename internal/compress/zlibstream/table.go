@@ -9,9 +9,12 @@ const (
 // An entry says what the next bits of a stream mean. From the bottom it has:
 //
 //	8 bits   the number of bits to drop from the stream
-//	6 bits   a count
-//	2 bits   the flags isLiteral and isValue
+//	5 bits   a count
+//	3 bits   the flags hasLead, isLiteral and isValue
 //	16 bits  a value
+//
+// For the length of a match, the value has two bytes: a literal that leads the
+// match, if there is one, and the length less minMatch.
 //
 // The zero entry is for a code that is too long for its table, or not in use.
 // The kernel in _gen/inflate.go reads entries too.
@@ -20,9 +23,13 @@ type entry uint32
 const (
 	dropMask   = 1<<countShift - 1
 	countShift = 8
-	countMask  = 63
+	countMask  = 31
 	valueShift = 16
+	// lengthShift is the place of a match's length, within the value.
+	lengthShift = 8
 
+	// hasLead says that the code of a length follows that of a literal.
+	hasLead entry = 1 << 13
 	// isLiteral says that the value is count bytes: one or two, the first one lowest.
 	isLiteral entry = 1 << 14
 	// isValue says that the bits to drop are count bits of code, and then extra
@@ -39,6 +46,7 @@ func makeEntry(flag entry, value, count, drop int) entry {
 func (e entry) drop() int   { return int(e & dropMask) }
 func (e entry) count() int  { return int(e >> countShift & countMask) }
 func (e entry) value() int  { return int(e >> valueShift) }
+func (e entry) leads() int  { return int(e / hasLead & 1) }
 func (e entry) isEnd() bool { return e&^dropMask == endEntry }
 
 // withLength completes a symbol's entry with the length of its code.
@@ -49,10 +57,14 @@ func (e entry) withLength(length int) entry {
 	return e + makeEntry(0, 0, 0, length)
 }
 
-// asSecond returns what to add to the entry of a literal, to have the literal e follow it.
-func (e entry) asSecond() entry { return makeEntry(0, e.value()<<8, 1, e.drop()) }
-
-func (s span) entry() entry { return makeEntry(isValue, int(s.base), 0, int(s.extra)) }
+// asSecond returns what to add to the entry of a literal, whose code has that length,
+// to have the literal or the length e follow it.
+func (e entry) asSecond(firstLength int) entry {
+	if e&isLiteral != 0 {
+		return makeEntry(0, e.value()<<8, 1, e.drop())
+	}
+	return e + makeEntry(hasLead, 0, firstLength, 0) - makeEntry(isLiteral, 0, 1, 0)
+}
 
 // What the symbols of each code mean. Those that no stream may use have the zero entry.
 var (
@@ -67,10 +79,10 @@ func init() {
 	}
 	literalEntries[endOfBlock] = endEntry
 	for i, s := range lengthSpans {
-		literalEntries[firstLength+i] = s.entry()
+		literalEntries[firstLength+i] = makeEntry(isValue, int(s.base-minMatch)<<lengthShift, 0, int(s.extra))
 	}
 	for symbol, s := range distanceSpans {
-		distanceEntries[symbol] = s.entry()
+		distanceEntries[symbol] = makeEntry(isValue, int(s.base), 0, int(s.extra))
 	}
 	for symbol := range headerEntries {
 		headerEntries[symbol] = makeEntry(isValue, symbol, 0, 0)
@@ -141,14 +153,16 @@ func (t *table) sort(lengths []uint8, meanings []entry) {
 	}
 }
 
-// addPairs enters every pair of literals whose codes have the given lengths, so
-// that one look-up decodes both.
+// addPairs enters every literal together with every literal or length that may follow
+// it, for codes of the given lengths. One look-up then decodes both.
 func (t *table) addPairs(firstLength, secondLength int) {
 	firsts := t.sorted[t.start[firstLength]:][:t.literals[firstLength]]
-	seconds := t.sorted[t.start[secondLength]:][:t.literals[secondLength]]
-	for _, second := range seconds {
+	for _, second := range t.sorted[t.start[secondLength]:t.start[secondLength+1]] {
+		if second.entry&(isLiteral|isValue) == 0 {
+			continue
+		}
 		laterBits := second.code << (firstLength & maxCodeLength)
-		addition := second.entry.asSecond()
+		addition := second.entry.asSecond(firstLength)
 		for _, first := range firsts {
 			t.entries[(first.code|laterBits)%(1<<literalBits)] = first.entry + addition
 		}

@@ -14,6 +14,8 @@ const (
 	distanceBits = 10
 	countShift   = 8
 	valueShift   = 16
+	lengthShift  = 24
+	hasLeadBit   = 13
 	isLiteral    = 1 << 14
 	isValue      = 1 << 15
 )
@@ -133,18 +135,17 @@ func (f *inflater) literal() {
 	ADDQ(n, f.out)
 }
 
-// value is bitReader.value.
-func value(word, entry register) register {
+// extraBits is bitReader.extra.
+func extraBits(word, entry register) register {
 	extra, codeLength := GP64(), GP64()
 	BZHIQ(entry, word, extra)
 	RORXL(U8(countShift), entry.As32(), codeLength.As32())
-	SHRXQ(codeLength, extra, extra)
-	ADDQ(shifted(entry, valueShift), extra)
+	SHRXL(codeLength.As32(), extra.As32(), extra.As32())
 	return extra
 }
 
-// readMatch reads a length and a distance, and looks up the next entry. If they
-// are no valid match, it returns from the kernel with their bits unread.
+// readMatch reads a length and a distance, writes any literal that leads them, and looks
+// up the next entry. If they are no valid match, it returns from the kernel with their bits unread.
 func (f *inflater) readMatch() (length, distance, from register) {
 	after, far := GP64(), GP64()
 	SHRXQ(f.entry, f.word, after)
@@ -152,11 +153,20 @@ func (f *inflater) readMatch() (length, distance, from register) {
 	both := masked(f.entry, isValue)
 	TESTL(far.As32(), both.As32())
 	JEQ(LabelRef("return"))
-	length = value(f.word, f.entry)
-	distance = value(after, far)
-	from = minus(f.out, distance)
+	length = extraBits(f.word, f.entry)
+	LEAQ(at(length, shifted(f.entry, lengthShift), minMatch), length)
+	distance = extraBits(after, far)
+	ADDQ(shifted(far, valueShift), distance)
+
+	lead, start := GP64(), clone(f.out)
+	RORXL(U8(valueShift), f.entry.As32(), lead.As32())
+	MOVB(lead.As8(), Mem{Base: f.out})
+	BTL(U8(hasLeadBit), f.entry.As32())
+	ADCQ(U8(0), start)
+	from = minus(start, distance)
 	CMPQ(from, inFrame(Param("dst")))
 	JLT(LabelRef("return"))
+	MOVQ(start, f.out)
 	SHRXQ(far, after, f.word)
 	SUBL(f.entry.As32(), f.count.As32())
 	SUBL(far.As32(), f.count.As32())
