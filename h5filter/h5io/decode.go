@@ -104,7 +104,7 @@ func (d decoder) placeShuffled(w *engine.Worker, tile *grid.Tile, chunk []byte, 
 		return
 	}
 	d.placeMade(w, tile, dst, func(elements []byte, from int) {
-		shuffle.Gather(elements, chunk[from:], stride, e.fileSize)
+		gatherRow(w, elements, chunk[from:], stride, e.fileSize)
 	})
 }
 

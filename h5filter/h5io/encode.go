@@ -153,7 +153,7 @@ func (e encoder) gatherShuffled(w *engine.Worker, tile *grid.Tile, src window) [
 	grid.Rows(tile.Part, src.box, tile.Whole, func(from, to, n int) {
 		row := src.data[from*size:][:n*size]
 		if asItIs {
-			shuffle.Scatter(chunk[to:], stride, row, fileSize)
+			scatterRow(w, chunk[to:], stride, row, fileSize)
 			return
 		}
 		for done := 0; done < n; done += step {

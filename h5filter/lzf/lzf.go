@@ -79,11 +79,7 @@ func parse(options map[string]string) ([]uint32, error) {
 }
 
 func encode(out codec.Output, src []byte, _ []uint32) ([]byte, error) {
-	dst, err := out.Get(lz77.BoundLZF(len(src)))
-	if err != nil {
-		return nil, err
-	}
-	return dst[:lz77.CompressLZF(dst, src)], nil
+	return lz77.EncodeLZF(out, src)
 }
 
 // decode first tries the length that the chunk should have, since a stream does

@@ -19,11 +19,7 @@ func deflate(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 	if len(params) != 1 || params[0] > zlibstream.MaxLevel {
 		return nil, fmt.Errorf("the parameters are %v, not one level from 0 to %d", params, zlibstream.MaxLevel)
 	}
-	dst, err := out.Get(zlibstream.Bound(len(src)))
-	if err != nil {
-		return nil, err
-	}
-	return dst[:zlibstream.Compress(dst, src, int(params[0]))], nil
+	return zlibstream.Encode(out, src, int(params[0]))
 }
 
 func inflate(out codec.Output, src []byte, _ []uint32) ([]byte, error) {

@@ -1,5 +1,5 @@
 // Package lz77 writes two byte-oriented LZ77 formats, LZ4 blocks and LZF streams,
-// and reads the second. Its functions are safe for concurrent use and do not allocate.
+// and reads the second. Its functions are safe for concurrent use.
 //
 // Both encoders are one greedy search, tuned for arrays of numbers, in which
 // noise, long runs and dense short matches alternate. On amd64 with AVX2,

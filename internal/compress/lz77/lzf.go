@@ -30,10 +30,14 @@ func BoundLZF(n int) int { return n + n/lzfMaxLiterals + 1 }
 
 // CompressLZF writes src as a stream at the start of dst, which must be at least
 // BoundLZF(len(src)) long, and returns its length. It may overwrite the rest of dst.
-func CompressLZF(dst, src []byte) int {
-	dst = dst[:len(dst):len(dst)][:BoundLZF(len(src))]
+func CompressLZF(dst, src []byte) int { return compressLZF(dst, src, 0) }
+
+// compressLZF writes the tokens for src[start:]. Matches may reach back before that.
+func compressLZF(dst, src []byte, start int) int {
+	dst = dst[:len(dst):len(dst)][:BoundLZF(len(src)-start)]
 	s := newSearch(src, formatLZF, lzfWindow, lzfTuning)
 	defer s.release()
+	s.startAt(start)
 	d := 0
 	for {
 		literals, m, at := s.next(dst, d)

@@ -63,6 +63,14 @@ func newSearch(src []byte, f format, window int, t tuning) *search {
 	return s
 }
 
+// startAt leaves the bytes before start out of the sequences, but lets matches refer to them.
+func (s *search) startAt(start int) {
+	for pos := range start {
+		s.note(pos)
+	}
+	s.anchor, s.pos = start, max(start, 1)
+}
+
 func (s *search) release() {
 	s.src = nil
 	searches.Put(s)

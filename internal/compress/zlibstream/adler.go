@@ -31,6 +31,17 @@ func adler32(data []byte) uint32 {
 	return uint32(b%adlerModulus<<16 | a%adlerModulus)
 }
 
+// joinAdler32 returns the checksum of two runs of bytes from those of each, of which
+// the second has n bytes.
+func joinAdler32(first, second uint32, n int) uint32 {
+	// The second run's first sum began at 1. It would have begun this much higher,
+	// and each of its bytes adds that to the second sum once more.
+	higher := uint64(first&0xffff) + adlerModulus - 1
+	a := uint64(second&0xffff) + higher
+	b := uint64(first>>16) + uint64(second>>16) + uint64(n%adlerModulus)*higher
+	return uint32(b%adlerModulus<<16 | a%adlerModulus)
+}
+
 // spanSums returns the sum of some whole groups of bytes, and their sum with
 // weights from len(data) down to 1.
 func spanSums(data []byte) (sum, weighted uint64) {

@@ -41,14 +41,21 @@ func newEncoder() *encoder {
 	return e
 }
 
-// deflate writes the blocks for src, and reports whether dst held them.
-func (e *encoder) deflate(dst, src []byte, level int) (n int, ok bool) {
+// A piece is a part of a stream's content, or all of it.
+type piece struct {
+	data  []byte
+	start int  // the bytes of data before it are there only for matches to refer to
+	last  bool // it ends the stream
+}
+
+// deflate writes the blocks for p in whole bytes, and reports whether dst held them.
+func (e *encoder) deflate(dst []byte, p piece, level int) (n int, ok bool) {
 	e.dst, e.writer.bits = dst, bitWriter{}
 	defer e.release()
-	if level == 0 || len(src) == 0 {
-		ok = e.store(src)
+	if level == 0 || len(p.data) == p.start {
+		ok = e.store(p.data[p.start:], p.last)
 	} else {
-		ok = e.compress(src, efforts[level])
+		ok = e.compress(p, efforts[level])
 	}
 	return len(dst) - len(e.dst), ok
 }
@@ -59,11 +66,12 @@ func (e *encoder) release() {
 	clear(e.block.parts[:cap(e.block.parts)])
 }
 
-func (e *encoder) store(src []byte) bool {
+// store writes src as it is. That always ends at a whole byte.
+func (e *encoder) store(src []byte, endsStream bool) bool {
 	for {
 		size := min(len(src), math.MaxUint16)
 		last := size == len(src)
-		e.writer.writeStored(src[:size], last)
+		e.writer.writeStored(src[:size], last && endsStream)
 		ok := e.flush(last)
 		if last || !ok {
 			return ok
@@ -74,13 +82,13 @@ func (e *encoder) store(src []byte) bool {
 
 // compress gathers slices into blocks. A block ends before a slice that would
 // cost less in one of its own.
-func (e *encoder) compress(src []byte, effort effort) bool {
+func (e *encoder) compress(p piece, effort effort) bool {
 	s, b := &e.slicer, &e.block
-	s.reset(src, effort)
-	*b = block{parts: b.parts[:0]}
+	s.reset(p, effort)
+	*b = block{start: p.start, end: p.start, parts: b.parts[:0]}
 	var next slice
 	var joint symbolCounts
-	for s.pos < len(src) {
+	for s.pos < len(p.data) {
 		s.cut(&next)
 		joint.join(&b.counts, &next.counts)
 		saving := joint.ideal - b.counts.ideal - next.counts.ideal
@@ -94,7 +102,10 @@ func (e *encoder) compress(src []byte, effort effort) bool {
 		b.add(&next)
 		b.counts = joint
 	}
-	return e.endBlock(true)
+	if p.last {
+		return e.endBlock(true)
+	}
+	return e.endBlock(false) && e.store(nil, false)
 }
 
 func (b *block) add(s *slice) {

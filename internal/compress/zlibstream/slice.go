@@ -44,11 +44,13 @@ type slicer struct {
 	matcher
 }
 
-func (s *slicer) reset(src []byte, e effort) {
+func (s *slicer) reset(p piece, e effort) {
+	src := p.data
 	s.src, s.effort, s.tokens = src, e, s.tokens[:0]
 	s.chains.reset(len(src), e)
+	s.linkUpTo(src, p.start)
 	s.scout = scout{}
-	s.pos, s.rest, s.lastRest, s.won, s.trusted = 0, 0, 0, 0, 0
+	s.pos, s.rest, s.lastRest, s.won, s.trusted = p.start, 0, 0, 0, 0
 	s.step = longStep
 	if len(src) <= shortInput {
 		s.step = shortStep

@@ -6,7 +6,8 @@
 //
 // Writing starts in deflate.go. It gathers slices of the input (slice.go) into
 // blocks, and hands those to blockwriter.go. A slice is plain bytes, or the tokens
-// that match.go finds by searching (search.go) along hash chains (links.go).
+// that match.go finds by searching (search.go) along hash chains (links.go). A long
+// input is first cut into pieces, which can be written at the same time (pieces.go).
 //
 // On amd64 with AVX2 the inner loops are assembly kernels. Each has a twin in Go,
 // which takes over near the ends of the buffers and does all the work elsewhere.
@@ -61,6 +62,8 @@ const MaxRatio = maxMatch * 8 / 2
 // Bound returns a size that holds the stream for any n bytes.
 func Bound(n int) int { return n + n>>7 + 32 }
 
+func usableLevel(level int) int { return min(max(level, 0), MaxLevel) }
+
 var encoders = sync.Pool{New: func() any { return newEncoder() }}
 
 // Compress writes src to dst as one stream and returns its length, or 0 if dst
@@ -69,11 +72,11 @@ func Compress(dst, src []byte, level int) int {
 	if len(dst) < headerSize+checksumSize {
 		return 0
 	}
-	level = min(max(level, 0), MaxLevel)
+	level = usableLevel(level)
 	binary.BigEndian.PutUint16(dst, makeHeader(level))
 	e := encoders.Get().(*encoder)
 	defer encoders.Put(e)
-	n, ok := e.deflate(dst[headerSize:len(dst)-checksumSize], src, level)
+	n, ok := e.deflate(dst[headerSize:len(dst)-checksumSize], piece{data: src, last: true}, level)
 	if !ok {
 		return 0
 	}

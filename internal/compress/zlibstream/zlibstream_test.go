@@ -72,7 +72,7 @@ func roundTrip(t testing.TB, src []byte, level int) []byte {
 	var want []byte
 	withoutKernels(func() {
 		want = make([]byte, Bound(len(src)))
-		n, _ := newEncoder().deflate(want, src, level)
+		n, _ := newEncoder().deflate(want, piece{data: src, last: true}, level)
 		want = want[:n]
 	})
 	var stream []byte

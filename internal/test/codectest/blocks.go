@@ -3,6 +3,7 @@ package codectest
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"math/rand/v2"
 	"sync"
 	"testing"
@@ -41,22 +42,32 @@ func (s *spreader) Spread(n int, task func(i int) error) error {
 // directions, and that their order and timing change no byte.
 func Spreads(t *testing.T, c *codec.Codec, params []uint32, src []byte) {
 	t.Helper()
+	chunk := EncodesInParallel(t, c, params, src)
+	spreadsTo(t, src, fmt.Sprint("decoding with ", params), func(buf *codec.Buffer) ([]byte, error) {
+		return buf.Decode(c.Decode, chunk, params, Limit, len(src), dirty(len(src)))
+	})
+}
+
+// EncodesInParallel is Spreads for encoding alone. It returns the chunk.
+func EncodesInParallel(t *testing.T, c *codec.Codec, params []uint32, src []byte) []byte {
+	t.Helper()
 	chunk := Encode(t, c, params, src)
+	spreadsTo(t, chunk, fmt.Sprint("encoding with ", params), func(buf *codec.Buffer) ([]byte, error) {
+		return buf.Encode(c.Encode, src, params, Limit)
+	})
+	return chunk
+}
+
+// spreadsTo checks that a job makes several tasks, and gives want however they are run.
+func spreadsTo(t *testing.T, want []byte, name string, job func(*codec.Buffer) ([]byte, error)) {
+	t.Helper()
 	for _, goroutines := range []int{1, 3} {
 		s := &spreader{rng: rand.New(rand.NewPCG(3, uint64(goroutines))), goroutines: goroutines}
-		buf := codec.Buffer{Blocks: codec.Blocks{Spreader: s}}
-		got, err := buf.Encode(c.Encode, src, params, Limit)
+		got, err := job(&codec.Buffer{Blocks: codec.Blocks{Spreader: s}})
 		if err != nil || s.tasks < 2 {
-			t.Fatalf("encoding with %v made %d tasks and gave %v", params, s.tasks, err)
+			t.Fatalf("%s made %d tasks and gave %v", name, s.tasks, err)
 		}
-		Equal(t, got, chunk)
-
-		s.tasks = 0
-		got, err = buf.Decode(c.Decode, chunk, params, Limit, len(src), dirty(len(src)))
-		if err != nil || s.tasks < 2 {
-			t.Fatalf("decoding with %v made %d tasks and gave %v", params, s.tasks, err)
-		}
-		Equal(t, got, src)
+		Equal(t, got, want)
 	}
 }
 

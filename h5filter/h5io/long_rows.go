@@ -1,0 +1,42 @@
+package h5io
+
+import (
+	"github.com/h5filter/h5go/internal/compress/shuffle"
+	"github.com/h5filter/h5go/internal/engine"
+)
+
+// shareBytes is how much of a long row a worker shuffles at a time. A chunk that lies
+// in the caller's memory in one piece is a single row, whatever its shape.
+const shareBytes = 512 << 10
+
+// gatherRow is shuffle.Gather, with the help of idle workers.
+func gatherRow(w *engine.Worker, row, planes []byte, stride, size int) {
+	if len(row) <= 2*shareBytes {
+		shuffle.Gather(row, planes, stride, size)
+		return
+	}
+	shareRow(w, row, size, func(part []byte, first int) { shuffle.Gather(part, planes[first:], stride, size) })
+}
+
+// scatterRow is shuffle.Scatter, with the help of idle workers.
+func scatterRow(w *engine.Worker, planes []byte, stride int, row []byte, size int) {
+	if len(row) <= 2*shareBytes {
+		shuffle.Scatter(planes, stride, row, size)
+		return
+	}
+	shareRow(w, row, size, func(part []byte, first int) { shuffle.Scatter(planes[first:], stride, part, size) })
+}
+
+// shareRow cuts a row of elements of size bytes into parts, and calls move with each
+// and the number of its first element.
+func shareRow(w *engine.Worker, row []byte, size int, move func(part []byte, first int)) {
+	each := max(shareBytes/size, 1)
+	partBytes := each * size
+	err := w.Runner.Spreader.Spread((len(row)-1)/partBytes+1, func(i int) error {
+		move(row[i*partBytes:min((i+1)*partBytes, len(row))], i*each)
+		return nil
+	})
+	if err != nil {
+		panic(err) // it stands for a panic in move, which must not pass for a shuffled row
+	}
+}
