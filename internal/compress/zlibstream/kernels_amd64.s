@@ -474,8 +474,8 @@ DATA steps<>+8(SB)/8, $0x0007000600050004
 GLOBL steps<>(SB), RODATA|NOPTR, $16
 
 // func linkKernel(src *byte, links *uint16, latest *uint16, pos int, end int, longOffset int, shift int)
-// Requires: AVX, AVX2
-TEXT ·linkKernel(SB), NOSPLIT, $64-56
+// Requires: AVX, AVX2, CMOV
+TEXT ·linkKernel(SB), $2048-56
 	MOVQ         src+0(FP), AX
 	MOVQ         links+8(FP), CX
 	MOVQ         latest+16(FP), DX
@@ -502,87 +502,105 @@ TEXT ·linkKernel(SB), NOSPLIT, $64-56
 	VPBROADCASTW X5, X5
 	VPADDW       steps<>+0(SB), X4, X4
 
-group:
+batch:
+	MOVQ    end+32(FP), DI
+	MOVL    $0x00000000, R8
+	SUBQ    BX, DI
+	MOVL    $0x00000100, R9
+	CMPQ    DI, R9
+	CMOVQGT R9, DI
+
+hash:
+	LEAQ           (BX)(R8*1), R9
 	VPXOR          Y6, Y6, Y6
-	VBROADCASTI128 (AX)(BX*1), Y7
+	VBROADCASTI128 (AX)(R9*1), Y7
 	VPSHUFB        Y1, Y7, Y7
 	VPMULLD        Y2, Y7, Y7
 	VPADDD         Y7, Y6, Y6
 	VPSRLVD        Y0, Y6, Y7
-	VMOVDQU        Y7, (SP)
-	VBROADCASTI128 (SI)(BX*1), Y7
+	VMOVDQU        Y7, (SP)(R8*4)
+	VBROADCASTI128 (SI)(R9*1), Y7
 	VPSHUFB        Y1, Y7, Y7
 	VPMULLD        Y3, Y7, Y7
 	VPADDD         Y7, Y6, Y6
 	VPSRLVD        Y0, Y6, Y7
-	VMOVDQU        Y7, 32(SP)
-	MOVQ           BX, DI
-	ANDL           $0x00007fff, DI
-	VPXOR          Y6, Y6, Y6
-	VPXOR          Y7, Y7, Y7
-	MOVL           (SP), R8
-	VPINSRW        $0x00, (DX)(R8*2), X6, X6
-	MOVW           BX, (DX)(R8*2)
-	MOVL           32(SP), R8
-	VPINSRW        $0x00, 131072(DX)(R8*2), X7, X7
-	MOVW           BX, 131072(DX)(R8*2)
-	INCQ           BX
-	MOVL           4(SP), R8
-	VPINSRW        $0x01, (DX)(R8*2), X6, X6
-	MOVW           BX, (DX)(R8*2)
-	MOVL           36(SP), R8
-	VPINSRW        $0x01, 131072(DX)(R8*2), X7, X7
-	MOVW           BX, 131072(DX)(R8*2)
-	INCQ           BX
-	MOVL           8(SP), R8
-	VPINSRW        $0x02, (DX)(R8*2), X6, X6
-	MOVW           BX, (DX)(R8*2)
-	MOVL           40(SP), R8
-	VPINSRW        $0x02, 131072(DX)(R8*2), X7, X7
-	MOVW           BX, 131072(DX)(R8*2)
-	INCQ           BX
-	MOVL           12(SP), R8
-	VPINSRW        $0x03, (DX)(R8*2), X6, X6
-	MOVW           BX, (DX)(R8*2)
-	MOVL           44(SP), R8
-	VPINSRW        $0x03, 131072(DX)(R8*2), X7, X7
-	MOVW           BX, 131072(DX)(R8*2)
-	INCQ           BX
-	MOVL           16(SP), R8
-	VPINSRW        $0x04, (DX)(R8*2), X6, X6
-	MOVW           BX, (DX)(R8*2)
-	MOVL           48(SP), R8
-	VPINSRW        $0x04, 131072(DX)(R8*2), X7, X7
-	MOVW           BX, 131072(DX)(R8*2)
-	INCQ           BX
-	MOVL           20(SP), R8
-	VPINSRW        $0x05, (DX)(R8*2), X6, X6
-	MOVW           BX, (DX)(R8*2)
-	MOVL           52(SP), R8
-	VPINSRW        $0x05, 131072(DX)(R8*2), X7, X7
-	MOVW           BX, 131072(DX)(R8*2)
-	INCQ           BX
-	MOVL           24(SP), R8
-	VPINSRW        $0x06, (DX)(R8*2), X6, X6
-	MOVW           BX, (DX)(R8*2)
-	MOVL           56(SP), R8
-	VPINSRW        $0x06, 131072(DX)(R8*2), X7, X7
-	MOVW           BX, 131072(DX)(R8*2)
-	INCQ           BX
-	MOVL           28(SP), R8
-	VPINSRW        $0x07, (DX)(R8*2), X6, X6
-	MOVW           BX, (DX)(R8*2)
-	MOVL           60(SP), R8
-	VPINSRW        $0x07, 131072(DX)(R8*2), X7, X7
-	MOVW           BX, 131072(DX)(R8*2)
-	INCQ           BX
-	VPSUBW         X6, X4, X6
-	VMOVDQU        X6, (CX)(DI*2)
-	VPSUBW         X7, X4, X7
-	VMOVDQU        X7, 65536(CX)(DI*2)
-	VPADDW         X5, X4, X4
-	CMPQ           BX, end+32(FP)
-	JLT            group
+	VMOVDQU        Y7, 1024(SP)(R8*4)
+	ADDQ           $0x08, R8
+	CMPQ           R8, DI
+	JLT            hash
+	XORL           R8, R8
+
+group:
+	MOVQ    BX, R9
+	ANDL    $0x00007fff, R9
+	VPXOR   Y6, Y6, Y6
+	VPXOR   Y7, Y7, Y7
+	MOVL    (SP)(R8*4), R10
+	VPINSRW $0x00, (DX)(R10*2), X6, X6
+	MOVW    BX, (DX)(R10*2)
+	MOVL    1024(SP)(R8*4), R10
+	VPINSRW $0x00, 131072(DX)(R10*2), X7, X7
+	MOVW    BX, 131072(DX)(R10*2)
+	INCQ    BX
+	MOVL    4(SP)(R8*4), R10
+	VPINSRW $0x01, (DX)(R10*2), X6, X6
+	MOVW    BX, (DX)(R10*2)
+	MOVL    1028(SP)(R8*4), R10
+	VPINSRW $0x01, 131072(DX)(R10*2), X7, X7
+	MOVW    BX, 131072(DX)(R10*2)
+	INCQ    BX
+	MOVL    8(SP)(R8*4), R10
+	VPINSRW $0x02, (DX)(R10*2), X6, X6
+	MOVW    BX, (DX)(R10*2)
+	MOVL    1032(SP)(R8*4), R10
+	VPINSRW $0x02, 131072(DX)(R10*2), X7, X7
+	MOVW    BX, 131072(DX)(R10*2)
+	INCQ    BX
+	MOVL    12(SP)(R8*4), R10
+	VPINSRW $0x03, (DX)(R10*2), X6, X6
+	MOVW    BX, (DX)(R10*2)
+	MOVL    1036(SP)(R8*4), R10
+	VPINSRW $0x03, 131072(DX)(R10*2), X7, X7
+	MOVW    BX, 131072(DX)(R10*2)
+	INCQ    BX
+	MOVL    16(SP)(R8*4), R10
+	VPINSRW $0x04, (DX)(R10*2), X6, X6
+	MOVW    BX, (DX)(R10*2)
+	MOVL    1040(SP)(R8*4), R10
+	VPINSRW $0x04, 131072(DX)(R10*2), X7, X7
+	MOVW    BX, 131072(DX)(R10*2)
+	INCQ    BX
+	MOVL    20(SP)(R8*4), R10
+	VPINSRW $0x05, (DX)(R10*2), X6, X6
+	MOVW    BX, (DX)(R10*2)
+	MOVL    1044(SP)(R8*4), R10
+	VPINSRW $0x05, 131072(DX)(R10*2), X7, X7
+	MOVW    BX, 131072(DX)(R10*2)
+	INCQ    BX
+	MOVL    24(SP)(R8*4), R10
+	VPINSRW $0x06, (DX)(R10*2), X6, X6
+	MOVW    BX, (DX)(R10*2)
+	MOVL    1048(SP)(R8*4), R10
+	VPINSRW $0x06, 131072(DX)(R10*2), X7, X7
+	MOVW    BX, 131072(DX)(R10*2)
+	INCQ    BX
+	MOVL    28(SP)(R8*4), R10
+	VPINSRW $0x07, (DX)(R10*2), X6, X6
+	MOVW    BX, (DX)(R10*2)
+	MOVL    1052(SP)(R8*4), R10
+	VPINSRW $0x07, 131072(DX)(R10*2), X7, X7
+	MOVW    BX, 131072(DX)(R10*2)
+	INCQ    BX
+	VPSUBW  X6, X4, X6
+	VMOVDQU X6, (CX)(R9*2)
+	VPSUBW  X7, X4, X7
+	VMOVDQU X7, 65536(CX)(R9*2)
+	VPADDW  X5, X4, X4
+	ADDQ    $0x08, R8
+	CMPQ    R8, DI
+	JLT     group
+	CMPQ    BX, end+32(FP)
+	JLT     batch
 	VZEROUPPER
 	RET
 
