@@ -97,8 +97,9 @@ func (d *huffmanDecoder) usePacked(count, size int) bool {
 	return true
 }
 
-// A round of decoding is one window of a stream, and as many look-ups as that is sure to serve.
-const roundLookups = windowBits / maxCodeBits
+// A round of decoding is one window of a stream, and one look-up fewer than that is
+// sure to serve. The kernels start the next round on the bits that are left.
+const roundLookups = windowBits/maxCodeBits - 1
 
 // safeRounds returns how many rounds are sure to stay within the frame and the
 // lane's output, if a look-up gives at most so many symbols.

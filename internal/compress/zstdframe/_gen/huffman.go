@@ -14,7 +14,7 @@ const (
 
 	entryCount = 4
 
-	roundLookups = 5
+	roundLookups = 4
 )
 
 // A lane holds eight bytes of a stream in bits, with the lowest bit set, and shifted
@@ -44,12 +44,12 @@ func startLane(state Mem, frame reg.Register) lane {
 
 // refill moves the eight bytes back over the whole ones that were read.
 func (l lane) refill() {
-	read, word := GP64(), GP64()
-	TZCNTQ(l.bits, read)
-	MOVQ(l.source, word)
-	MOVL(read.As32(), l.bits.As32())
-	SHRL(Imm(3), read.As32())
-	SUBQ(read, word)
+	word := GP64()
+	TZCNTQ(l.bits, l.bits)
+	MOVL(l.bits.As32(), word.As32())
+	SHRL(Imm(3), word.As32())
+	NEGQ(word)
+	ADDQ(l.source, word)
 	MOVQ(word, l.source)
 	ANDL(Imm(7), l.bits.As32())
 	MOVQ(at(word, 0), word)
@@ -85,14 +85,19 @@ func decodeLanes(name string, packed bool) {
 	shift := Load(Param("indexBits"), GP64())
 	NEGQ(shift) // only its low six bits count
 
-	Label("round")
 	for _, l := range lanes {
 		l.refill()
 	}
+	Label("round")
 	for i := range roundLookups {
 		for _, l := range lanes {
 			index, entry := GP64(), GP64()
 			SHRXQ(shift, l.bits, index)
+			if i == 0 {
+				// The last round has left enough bits for this index, so its look-up
+				// and the refill do not wait for each other.
+				l.refill()
+			}
 			if packed {
 				place := Mem{Base: table, Index: index, Scale: 8}
 				MOVL(place, entry.As32())
