@@ -27,6 +27,9 @@ func (r bitReader) add(word uint64) bitReader {
 	return bitReader{r.word | word<<(r.count&63), r.count | 56, r.next + freeBytes}
 }
 
+// ready returns the number of bits in word.
+func (r bitReader) ready() int { return int(r.count & 63) }
+
 // drop moves past the bits of e. Its other fields fall in the bits of count that do not matter.
 func (r bitReader) drop(e entry) bitReader {
 	return bitReader{r.word >> (e & 63), r.count - uint32(e), r.next}

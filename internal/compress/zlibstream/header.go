@@ -97,7 +97,7 @@ func (d *decoder) readHeader() error {
 		own[symbol] = uint8(d.take(headerLengthBits))
 	}
 	ownTable := &d.dynamic.distances // free until the end of the header
-	if !ownTable.build(own[:], headerEntries[:], maxHeaderCodeLength) {
+	if !ownTable.build(own[:], headerEntries[:], maxHeaderCodeLength, nil) {
 		return errHeader
 	}
 	var space [literalSymbols + distanceSymbols]uint8
@@ -115,7 +115,9 @@ func (d *decoder) readHeader() error {
 // whether those were valid.
 func (d *decoder) readLengths(lengths []uint8, own *table) bool {
 	for i := 0; i < len(lengths); {
-		d.bits = d.bits.refill(d.src)
+		if d.bits.ready() < maxHeaderCodeLength {
+			d.bits = d.bits.refill(d.src)
+		}
 		e := own.entries[d.bits.word%(1<<maxHeaderCodeLength)]
 		if e&isValue == 0 {
 			return false

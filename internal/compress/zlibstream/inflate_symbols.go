@@ -57,21 +57,29 @@ func (d *decoder) symbol(t *tables) (end bool, err error) {
 		pair := [2]byte{byte(e.value()), byte(e.value() >> 8)}
 		d.pos += copy(d.dst[d.pos:], pair[:e.count()])
 		return false, nil
+	case e.isWhole():
+		length, distance := atLength.whole(e)
+		return false, d.match(d.pos, length, distance, 0)
 	}
 	far, atDistance := d.lookUp(&t.distances, distanceBits)
-	start, length, distance := d.pos+e.leads(), atLength.length(e), atDistance.distance(far)
-	switch {
-	case e&far&isValue == 0:
+	if e&far&isValue == 0 {
 		return false, errCode
-	case distance > start:
-		return false, errDistance
-	case length > len(d.dst)-start:
-		return false, io.ErrShortBuffer
 	}
-	d.dst[d.pos] = byte(e.value()) // unless this leads it, the match overwrites it
+	return false, d.match(d.pos+e.leads(), atLength.length(e), atDistance.distance(far), byte(e.value()))
+}
+
+// match carries out a match at start. If that is past d.pos, lead is the literal between them.
+func (d *decoder) match(start, length, distance int, lead byte) error {
+	switch {
+	case distance > start:
+		return errDistance
+	case length > len(d.dst)-start:
+		return io.ErrShortBuffer
+	}
+	d.dst[d.pos] = lead
 	copyMatch(d.dst, start, distance, length)
 	d.pos = start + length
-	return false, nil
+	return nil
 }
 
 // lookUp reads one code of t, with its extra bits. It also returns the reader as it
@@ -107,14 +115,22 @@ func (d *decoder) commonSymbols(t *tables) {
 			}
 			continue
 		}
-		start, length, after := pos+e.leads(), r.length(e), r.drop(e)
-		far := t.distances.entries[after.word%(1<<distanceBits)]
-		distance := after.distance(far)
-		if e&far&isValue == 0 || distance > start || length > len(dst)-start {
+		var length, distance int
+		start, after := pos, r.drop(e)
+		if e.isWhole() {
+			length, distance = r.whole(e)
+		} else {
+			far := t.distances.entries[after.word%(1<<distanceBits)]
+			if e&far&isValue == 0 {
+				break
+			}
+			start, length, distance, after = pos+e.leads(), r.length(e), after.distance(far), after.drop(far)
+		}
+		if distance > start || length > len(dst)-start {
 			break
 		}
-		dst[pos] = byte(e.value())
-		r, pos = after.drop(far), start
+		dst[pos] = byte(e.value()) // unless this leads it, the match overwrites it
+		r, pos = after, start
 		if length <= 16 && distance >= length && pos+16 <= len(dst) {
 			*(*[16]byte)(dst[pos : pos+16]) = [16]byte(dst[pos-distance : pos-distance+16])
 		} else {

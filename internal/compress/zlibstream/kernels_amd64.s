@@ -197,6 +197,23 @@ DATA patterns<>+1008(SB)/8, $0x0000000000000000
 DATA patterns<>+1016(SB)/8, $0x0000000000000000
 GLOBL patterns<>(SB), RODATA|NOPTR, $1024
 
+DATA distanceBases<>+0(SB)/8, $0x0000000200000001
+DATA distanceBases<>+8(SB)/8, $0x0000000400000003
+DATA distanceBases<>+16(SB)/8, $0x0000000700000005
+DATA distanceBases<>+24(SB)/8, $0x0000000d00000009
+DATA distanceBases<>+32(SB)/8, $0x0000001900000011
+DATA distanceBases<>+40(SB)/8, $0x0000003100000021
+DATA distanceBases<>+48(SB)/8, $0x0000006100000041
+DATA distanceBases<>+56(SB)/8, $0x000000c100000081
+DATA distanceBases<>+64(SB)/8, $0x0000018100000101
+DATA distanceBases<>+72(SB)/8, $0x0000030100000201
+DATA distanceBases<>+80(SB)/8, $0x0000060100000401
+DATA distanceBases<>+88(SB)/8, $0x00000c0100000801
+DATA distanceBases<>+96(SB)/8, $0x0000180100001001
+DATA distanceBases<>+104(SB)/8, $0x0000300100002001
+DATA distanceBases<>+112(SB)/8, $0x0000600100004001
+GLOBL distanceBases<>(SB), RODATA|NOPTR, $120
+
 // func inflateKernel(dst *byte, src *byte, literals *uint32, distances *uint32, word uint64, count int, next int, pos int, nextStop int, posStop int) (newWord uint64, newCount int, newNext int, newPos int)
 // Requires: AVX, AVX2, BMI2, CMOV
 TEXT ·inflateKernel(SB), NOSPLIT, $16-112
@@ -214,13 +231,14 @@ TEXT ·inflateKernel(SB), NOSPLIT, $16-112
 	ADDQ  pos+56(FP), BX
 	MOVQ  literals+16(FP), SI
 	MOVQ  distances+24(FP), DI
-	MOVQ  CX, R9
+	LEAQ  distanceBases<>+0(SB), R9
+	MOVQ  CX, R10
 	SHLXQ CX, (DX), R8
 	ORQ   R8, AX
-	NOTL  R9
-	SHRL  $0x03, R9
-	ANDL  $0x07, R9
-	ADDQ  R9, DX
+	NOTL  R10
+	SHRL  $0x03, R10
+	ANDL  $0x07, R10
+	ADDQ  R10, DX
 	ORL   $0x38, CX
 	MOVQ  AX, R8
 	ANDL  $0x00000fff, R8
@@ -231,57 +249,57 @@ TEXT ·inflateKernel(SB), NOSPLIT, $16-112
 literals:
 	SHRXQ R8, AX, AX
 	SUBL  R8, CX
-	RORXL $0x10, R8, R9
-	RORXL $0x08, R8, R10
+	RORXL $0x10, R8, R10
+	RORXL $0x08, R8, R11
 	MOVQ  AX, R8
 	ANDL  $0x00000fff, R8
 	MOVL  (SI)(R8*4), R8
-	MOVW  R9, (BX)
-	ANDL  $0x03, R10
-	ADDQ  R10, BX
+	MOVW  R10, (BX)
+	ANDL  $0x03, R11
+	ADDQ  R11, BX
 	TESTL $0x00004000, R8
 	JEQ   match_after_literals
 	SHRXQ R8, AX, AX
 	SUBL  R8, CX
-	RORXL $0x10, R8, R9
-	RORXL $0x08, R8, R10
+	RORXL $0x10, R8, R10
+	RORXL $0x08, R8, R11
 	MOVQ  AX, R8
 	ANDL  $0x00000fff, R8
 	MOVL  (SI)(R8*4), R8
-	MOVW  R9, (BX)
-	ANDL  $0x03, R10
-	ADDQ  R10, BX
+	MOVW  R10, (BX)
+	ANDL  $0x03, R11
+	ADDQ  R11, BX
 	TESTL $0x00004000, R8
 	JEQ   match_after_literals
 	SHRXQ R8, AX, AX
 	SUBL  R8, CX
-	RORXL $0x10, R8, R9
-	RORXL $0x08, R8, R10
+	RORXL $0x10, R8, R10
+	RORXL $0x08, R8, R11
 	MOVQ  AX, R8
 	ANDL  $0x00000fff, R8
 	MOVL  (SI)(R8*4), R8
-	MOVW  R9, (BX)
-	ANDL  $0x03, R10
-	ADDQ  R10, BX
+	MOVW  R10, (BX)
+	ANDL  $0x03, R11
+	ADDQ  R11, BX
 	TESTL $0x00004000, R8
 	JEQ   match_after_literals
 	SHRXQ R8, AX, AX
 	SUBL  R8, CX
-	RORXL $0x10, R8, R9
-	RORXL $0x08, R8, R10
+	RORXL $0x10, R8, R10
+	RORXL $0x08, R8, R11
 	MOVQ  AX, R8
 	ANDL  $0x00000fff, R8
 	MOVL  (SI)(R8*4), R8
-	MOVW  R9, (BX)
-	ANDL  $0x03, R10
-	ADDQ  R10, BX
-	MOVQ  CX, R10
-	SHLXQ CX, (DX), R9
-	ORQ   R9, AX
-	NOTL  R10
-	SHRL  $0x03, R10
-	ANDL  $0x07, R10
-	ADDQ  R10, DX
+	MOVW  R10, (BX)
+	ANDL  $0x03, R11
+	ADDQ  R11, BX
+	MOVQ  CX, R11
+	SHLXQ CX, (DX), R10
+	ORQ   R10, AX
+	NOTL  R11
+	SHRL  $0x03, R11
+	ANDL  $0x07, R11
+	ADDQ  R11, DX
 	ORL   $0x38, CX
 	CMPQ  DX, (SP)
 	JCC   return
@@ -292,69 +310,67 @@ literals:
 	JMP   literals
 
 match_after_literals:
-	MOVQ  CX, R10
-	SHLXQ CX, (DX), R9
-	ORQ   R9, AX
-	NOTL  R10
-	SHRL  $0x03, R10
-	ANDL  $0x07, R10
-	ADDQ  R10, DX
+	MOVQ  CX, R11
+	SHLXQ CX, (DX), R10
+	ORQ   R10, AX
+	NOTL  R11
+	SHRL  $0x03, R11
+	ANDL  $0x07, R11
+	ADDQ  R11, DX
 	ORL   $0x38, CX
 
 match:
-	SHRXQ   R8, AX, R9
-	MOVQ    R9, R10
+	TESTL   $0x00008000, R8
+	JEQ     whole
+	SHRXQ   R8, AX, R13
+	MOVQ    R13, R10
 	ANDL    $0x000003ff, R10
-	MOVL    (DI)(R10*4), R10
-	MOVQ    R8, R11
-	ANDL    $0x00008000, R11
-	TESTL   R10, R11
+	MOVL    (DI)(R10*4), R14
+	TESTL   $0x00008000, R14
 	JEQ     return
-	BZHIQ   R8, AX, R11
-	RORXL   $0x08, R8, R12
+	BZHIQ   R8, AX, R10
+	RORXL   $0x08, R8, R11
+	SHRXL   R11, R10, R10
+	MOVQ    R8, R11
+	SHRL    $0x18, R11
+	LEAQ    3(R10)(R11*1), R10
+	BZHIQ   R14, R13, R11
+	RORXL   $0x08, R14, R12
 	SHRXL   R12, R11, R11
-	MOVQ    R8, R12
-	SHRL    $0x18, R12
-	LEAQ    3(R11)(R12*1), R11
-	BZHIQ   R10, R9, R12
-	RORXL   $0x08, R10, R13
-	SHRXL   R13, R12, R12
-	MOVQ    R10, R13
-	SHRL    $0x10, R13
-	ADDQ    R13, R12
-	MOVQ    BX, R14
-	RORXL   $0x10, R8, R13
-	MOVB    R13, (BX)
+	MOVQ    R14, R12
+	SHRL    $0x10, R12
+	ADDQ    R12, R11
+	MOVQ    BX, R15
+	RORXL   $0x10, R8, R12
+	MOVB    R12, (BX)
 	BTL     $0x0d, R8
-	ADCQ    $0x00, R14
-	MOVQ    R14, R13
-	SUBQ    R12, R13
-	CMPQ    R13, dst+0(FP)
+	ADCQ    $0x00, R15
+	MOVQ    R15, R12
+	SUBQ    R11, R12
+	CMPQ    R12, dst+0(FP)
 	JLT     return
-	MOVQ    R14, BX
-	SHRXQ   R10, R9, AX
+	MOVQ    R15, BX
+	SHRXQ   R14, R13, AX
 	SUBL    R8, CX
-	SUBL    R10, CX
+	SUBL    R14, CX
 	MOVQ    AX, R8
 	ANDL    $0x00000fff, R8
 	MOVL    (SI)(R8*4), R8
-	MOVL    $0x00000020, R9
-	CMPQ    R9, R12
-	CMOVQGT R12, R9
-	CMPQ    R11, R9
+	MOVL    $0x00000020, R13
+	CMPQ    R13, R11
+	CMOVQGT R11, R13
+	CMPQ    R10, R13
 	JHI     long
-
-	// The match fits in a vector, and does not overlap its source.
-	VMOVDQU (R13), Y0
+	VMOVDQU (R12), Y0
 	VMOVDQU Y0, (BX)
-	ADDQ    R11, BX
-	MOVQ    CX, R10
-	SHLXQ   CX, (DX), R9
-	ORQ     R9, AX
-	NOTL    R10
-	SHRL    $0x03, R10
-	ANDL    $0x07, R10
-	ADDQ    R10, DX
+	ADDQ    R10, BX
+	MOVQ    CX, R11
+	SHLXQ   CX, (DX), R10
+	ORQ     R10, AX
+	NOTL    R11
+	SHRL    $0x03, R11
+	ANDL    $0x07, R11
+	ADDQ    R11, DX
 	ORL     $0x38, CX
 	CMPQ    DX, (SP)
 	JCC     return
@@ -365,29 +381,29 @@ match:
 	JMP     literals
 
 long:
-	MOVQ BX, R9
-	ADDQ R11, BX
-	CMPQ R12, $0x10
+	MOVQ BX, R13
+	ADDQ R10, BX
+	CMPQ R11, $0x10
 	JLS  short_period
-	CMPQ R12, $0x40
+	CMPQ R11, $0x40
 	JLS  long_period
 
 copy_1:
-	VMOVDQU (R13), Y0
-	VMOVDQU 32(R13), Y1
-	VMOVDQU Y0, (R9)
-	VMOVDQU Y1, 32(R9)
+	VMOVDQU (R12), Y0
+	VMOVDQU 32(R12), Y1
+	VMOVDQU Y0, (R13)
+	VMOVDQU Y1, 32(R13)
+	ADDQ    $0x40, R12
 	ADDQ    $0x40, R13
-	ADDQ    $0x40, R9
-	CMPQ    R9, BX
+	CMPQ    R13, BX
 	JCS     copy_1
-	MOVQ    CX, R10
-	SHLXQ   CX, (DX), R9
-	ORQ     R9, AX
-	NOTL    R10
-	SHRL    $0x03, R10
-	ANDL    $0x07, R10
-	ADDQ    R10, DX
+	MOVQ    CX, R11
+	SHLXQ   CX, (DX), R10
+	ORQ     R10, AX
+	NOTL    R11
+	SHRL    $0x03, R11
+	ANDL    $0x07, R11
+	ADDQ    R11, DX
 	ORL     $0x38, CX
 	CMPQ    DX, (SP)
 	JCC     return
@@ -399,22 +415,22 @@ copy_1:
 
 long_period:
 	// Two vectors hold a period. Each store overwrites what the last left after it.
-	VMOVDQU (R13), Y0
-	VMOVDQU 32(R13), Y1
+	VMOVDQU (R12), Y0
+	VMOVDQU 32(R12), Y1
 
 copy_2:
-	VMOVDQU Y0, (R9)
-	VMOVDQU Y1, 32(R9)
-	ADDQ    R12, R9
-	CMPQ    R9, BX
+	VMOVDQU Y0, (R13)
+	VMOVDQU Y1, 32(R13)
+	ADDQ    R11, R13
+	CMPQ    R13, BX
 	JCS     copy_2
-	MOVQ    CX, R10
-	SHLXQ   CX, (DX), R9
-	ORQ     R9, AX
-	NOTL    R10
-	SHRL    $0x03, R10
-	ANDL    $0x07, R10
-	ADDQ    R10, DX
+	MOVQ    CX, R11
+	SHLXQ   CX, (DX), R10
+	ORQ     R10, AX
+	NOTL    R11
+	SHRL    $0x03, R11
+	ANDL    $0x07, R11
+	ADDQ    R11, DX
 	ORL     $0x38, CX
 	CMPQ    DX, (SP)
 	JCC     return
@@ -426,29 +442,72 @@ copy_2:
 
 short_period:
 	LEAQ           patterns<>+0(SB), R10
-	IMUL3Q         $0x40, R12, R12
-	VBROADCASTI128 (R13), Y0
-	VPSHUFB        -64(R10)(R12*1), Y0, Y0
-	MOVQ           -32(R10)(R12*1), R10
+	IMUL3Q         $0x40, R11, R11
+	VBROADCASTI128 (R12), Y0
+	VPSHUFB        -64(R10)(R11*1), Y0, Y0
+	MOVQ           -32(R10)(R11*1), R10
 
 copy_3:
-	VMOVDQU Y0, (R9)
-	VMOVDQU Y0, (R9)(R10*1)
-	LEAQ    (R9)(R10*2), R9
-	CMPQ    R9, BX
+	VMOVDQU Y0, (R13)
+	VMOVDQU Y0, (R13)(R10*1)
+	LEAQ    (R13)(R10*2), R13
+	CMPQ    R13, BX
 	JCS     copy_3
-	MOVQ    CX, R10
-	SHLXQ   CX, (DX), R9
-	ORQ     R9, AX
-	NOTL    R10
-	SHRL    $0x03, R10
-	ANDL    $0x07, R10
-	ADDQ    R10, DX
+	MOVQ    CX, R11
+	SHLXQ   CX, (DX), R10
+	ORQ     R10, AX
+	NOTL    R11
+	SHRL    $0x03, R11
+	ANDL    $0x07, R11
+	ADDQ    R11, DX
 	ORL     $0x38, CX
 	CMPQ    DX, (SP)
 	JCC     return
 	CMPQ    BX, 8(SP)
 	JCC     return
+	TESTL   $0x00004000, R8
+	JEQ     match
+	JMP     literals
+
+whole:
+	TESTL   $0x00002000, R8
+	JEQ     return
+	BZHIQ   R8, AX, R11
+	RORXL   $0x08, R8, R10
+	SHRXL   R10, R11, R11
+	RORXL   $0x10, R8, R10
+	MOVBLZX R10, R12
+	ADDL    (R9)(R12*4), R11
+	MOVQ    BX, R12
+	SUBQ    R11, R12
+	CMPQ    R12, dst+0(FP)
+	JLT     return
+	SHRXQ   R8, AX, AX
+	SUBL    R8, CX
+	MOVL    R8, R10
+	SHRL    $0x18, R10
+	MOVQ    AX, R8
+	ANDL    $0x00000fff, R8
+	MOVL    (SI)(R8*4), R8
+	CMPQ    R10, R11
+	JHI     long
+	VMOVDQU (R12), Y0
+	VMOVDQU Y0, (BX)
+	ADDQ    R10, BX
+	MOVQ    CX, R11
+	SHLXQ   CX, (DX), R10
+	ORQ     R10, AX
+	NOTL    R11
+	SHRL    $0x03, R11
+	ANDL    $0x07, R11
+	ADDQ    R11, DX
+	ORL     $0x38, CX
+	CMPQ    DX, (SP)
+	JCC     return
+	CMPQ    BX, 8(SP)
+	JCC     return
+	TESTL   $0x0000c000, R8
+	JEQ     whole
 	TESTL   $0x00004000, R8
 	JEQ     match
 	JMP     literals

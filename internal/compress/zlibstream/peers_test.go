@@ -97,6 +97,7 @@ func FuzzRoundTrip(f *testing.F) {
 	for seed := range uint8(12) {
 		f.Add(patchwork(uint64(seed), 5<<seed), seed, 3*seed)
 	}
+	f.Add(shortMatches(3000), uint8(1), uint8(0))
 	f.Fuzz(func(t *testing.T, piece []byte, anyLevel, repeats uint8) {
 		src := bytes.Clone(piece)
 		for i := 1; i <= int(repeats) && len(src) < 200_000; i++ {
@@ -117,6 +118,7 @@ func FuzzDecompress(f *testing.F) {
 		f.Add(ours(4).Encode(f, src), uint16(len(src)))
 		f.Add(cpeer.Zlib(f, int(seed%4)).Encode(f, src), uint16(60_000))
 	}
+	f.Add(cpeer.Zlib(f, 1).Encode(f, shortMatches(3000)), uint16(3000))
 	zlib := cpeer.Zlib(f, 0)
 	f.Fuzz(func(t *testing.T, stream []byte, room uint16) {
 		for _, guard := range guards {

@@ -16,6 +16,8 @@ const (
 // For the length of a match, the value has two bytes: a literal that leads the
 // match, if there is one, and the length less minMatch.
 //
+// whole_matches.go has one more kind of entry.
+//
 // The zero entry is for a code that is too long for its table, or not in use.
 // The kernel in _gen/inflate.go reads entries too.
 type entry uint32
@@ -99,12 +101,14 @@ type table struct {
 }
 
 type symbol struct {
-	entry entry
-	code  uint32 // in the order of the stream
+	entry  entry
+	code   uint16 // in the order of the stream
+	number uint16
 }
 
-// build fills the first 1<<width entries, and reports whether lengths are valid.
-func (t *table) build(lengths []uint8, meanings []entry, width int) bool {
+// build fills the first 1<<width entries, and reports whether lengths are valid. Given
+// the finished table of distances, it enters whole matches too.
+func (t *table) build(lengths []uint8, meanings []entry, width int, distances *table) bool {
 	t.canon = newCanon(lengths)
 	for length := 1; length <= maxCodeLength; length++ {
 		t.start[length+1] = t.start[length] + t.count[length]
@@ -119,6 +123,7 @@ func (t *table) build(lengths []uint8, meanings []entry, width int) bool {
 
 	// A table for one more bit is the last one twice, with the codes of that length.
 	t.entries[0] = 0
+	starts := make([]matchStart, 0, longestWhole)
 	for length := 1; length <= width; length++ {
 		half := 1 << (length - 1)
 		copy(t.entries[half:], t.entries[:half])
@@ -129,6 +134,10 @@ func (t *table) build(lengths []uint8, meanings []entry, width int) bool {
 			if t.literals[first] > 0 {
 				t.addPairs(first, length-first)
 			}
+		}
+		if distances != nil {
+			t.addWholes(starts, distances, length)
+			starts = t.addStarts(starts, length)
 		}
 	}
 	return true
@@ -146,7 +155,7 @@ func (t *table) sort(lengths []uint8, meanings []entry) {
 		rank := seen[length]
 		seen[length]++
 		code := reversed(t.first[length]+rank, uint32(length))
-		t.sorted[t.start[length]+rank] = symbol{meanings[i].withLength(int(length)), code}
+		t.sorted[t.start[length]+rank] = symbol{meanings[i].withLength(int(length)), uint16(code), uint16(i)}
 		if meanings[i]&isLiteral != 0 {
 			t.literals[length]++
 		}
@@ -185,6 +194,10 @@ func (t *table) long(word uint64, width int) entry {
 type tables struct{ literals, distances table }
 
 func (t *tables) build(literals, distances []uint8) bool {
-	return t.literals.build(literals, literalEntries[:], literalBits) &&
-		t.distances.build(distances, distanceEntries[:], distanceBits)
+	var forWholes *table
+	if wholesPay(literals) {
+		forWholes = &t.distances
+	}
+	return t.distances.build(distances, distanceEntries[:], distanceBits, nil) &&
+		t.literals.build(literals, literalEntries[:], literalBits, forWholes)
 }

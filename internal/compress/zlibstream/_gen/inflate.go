@@ -8,7 +8,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-// These repeat table.go, which explains an entry.
+// These repeat table.go and whole_matches.go, which explain an entry.
 const (
 	literalBits  = 12
 	distanceBits = 10
@@ -16,6 +16,7 @@ const (
 	valueShift   = 16
 	lengthShift  = 24
 	hasLeadBit   = 13
+	isWhole      = 1 << hasLeadBit
 	isLiteral    = 1 << 14
 	isValue      = 1 << 15
 )
@@ -41,6 +42,18 @@ func patternTable() Mem {
 	return byteTable("patterns", data)
 }
 
+// distanceBaseTable has the least distance of each symbol (RFC 1951, section 3.2.5).
+func distanceBaseTable() Mem {
+	const symbols = 30
+	var data []byte
+	least := uint32(1)
+	for symbol := range symbols {
+		data = binary.LittleEndian.AppendUint32(data, least)
+		least += 1 << max(symbol/2-1, 0)
+	}
+	return byteTable("distanceBases", data)
+}
+
 // inflater emits the twin of decoder.commonSymbols. Its positions are addresses.
 type inflater struct {
 	word, count, in     register // a bitReader
@@ -50,7 +63,7 @@ type inflater struct {
 }
 
 func inflateKernel() {
-	patterns := patternTable()
+	patterns, distanceBases := patternTable(), distanceBaseTable()
 	TEXT("inflateKernel", NOSPLIT, "func(dst, src *byte, literals, distances *uint32, word uint64, count, next, pos, nextStop, posStop int) "+
 		"(newWord uint64, newCount, newNext, newPos int)")
 	address := func(base, offset string) register {
@@ -63,20 +76,28 @@ func inflateKernel() {
 		word: load(Param("word")), count: load(Param("count")), in: address("src", "next"), out: address("dst", "pos"),
 		literals: load(Param("literals")), distances: load(Param("distances")), entry: GP64(),
 	}
+	bases := GP64()
+	LEAQ(distanceBases, bases)
 	f.refill()
 	f.lookUp()
 
 	// A refill fills all 64 bits of word. A round uses at most 48 before the next
 	// refill, so the next entry can be looked up without waiting for that.
-	nextRound := func() {
+	endRound := func() {
 		f.refill()
 		CMPQ(f.in, inStop)
 		JCC(LabelRef("return"))
 		CMPQ(f.out, outStop)
 		JCC(LabelRef("return"))
+	}
+	dispatch := func() {
 		TESTL(U32(isLiteral), f.entry.As32())
 		JEQ(LabelRef("match"))
 		JMP(LabelRef("literals"))
+	}
+	nextRound := func() {
+		endRound()
+		dispatch()
 	}
 	TESTL(U32(isLiteral), f.entry.As32())
 	JEQ(LabelRef("match"))
@@ -93,8 +114,21 @@ func inflateKernel() {
 	Label("match_after_literals")
 	f.refill()
 	Label("match")
-	length, distance, from := f.readMatch()
+	length, distance, from := GP64(), GP64(), GP64()
+	TESTL(U32(isValue), f.entry.As32())
+	JEQ(LabelRef("whole"))
+	f.readMatch(length, distance, from)
 	copyMatch(patterns, f.out, from, distance, length, nextRound)
+
+	Label("whole")
+	f.readWhole(bases, length, distance, from)
+	CMPQ(length, distance)
+	JHI(LabelRef("long"))
+	copyShort(f.out, from, length)
+	endRound()
+	TESTL(U32(isLiteral|isValue), f.entry.As32())
+	JEQ(LabelRef("whole"))
+	dispatch()
 
 	Label("return")
 	SUBQ(inFrame(Param("src")), f.in)
@@ -136,26 +170,24 @@ func (f *inflater) literal() {
 }
 
 // extraBits is bitReader.extra.
-func extraBits(word, entry register) register {
-	extra, codeLength := GP64(), GP64()
+func extraBits(word, entry, extra register) {
+	codeLength := GP64()
 	BZHIQ(entry, word, extra)
 	RORXL(U8(countShift), entry.As32(), codeLength.As32())
 	SHRXL(codeLength.As32(), extra.As32(), extra.As32())
-	return extra
 }
 
 // readMatch reads a length and a distance, writes any literal that leads them, and looks
 // up the next entry. If they are no valid match, it returns from the kernel with their bits unread.
-func (f *inflater) readMatch() (length, distance, from register) {
+func (f *inflater) readMatch(length, distance, from register) {
 	after, far := GP64(), GP64()
 	SHRXQ(f.entry, f.word, after)
 	MOVL(Mem{Base: f.distances, Index: masked(after, 1<<distanceBits-1), Scale: 4}, far.As32())
-	both := masked(f.entry, isValue)
-	TESTL(far.As32(), both.As32())
+	TESTL(U32(isValue), far.As32())
 	JEQ(LabelRef("return"))
-	length = extraBits(f.word, f.entry)
+	extraBits(f.word, f.entry, length)
 	LEAQ(at(length, shifted(f.entry, lengthShift), minMatch), length)
-	distance = extraBits(after, far)
+	extraBits(after, far, distance)
 	ADDQ(shifted(far, valueShift), distance)
 
 	lead, start := GP64(), clone(f.out)
@@ -163,7 +195,8 @@ func (f *inflater) readMatch() (length, distance, from register) {
 	MOVB(lead.As8(), Mem{Base: f.out})
 	BTL(U8(hasLeadBit), f.entry.As32())
 	ADCQ(U8(0), start)
-	from = minus(start, distance)
+	MOVQ(start, from)
+	SUBQ(distance, from)
 	CMPQ(from, inFrame(Param("dst")))
 	JLT(LabelRef("return"))
 	MOVQ(start, f.out)
@@ -171,7 +204,34 @@ func (f *inflater) readMatch() (length, distance, from register) {
 	SUBL(f.entry.As32(), f.count.As32())
 	SUBL(far.As32(), f.count.As32())
 	f.lookUp()
-	return length, distance, from
+}
+
+// readWhole is readMatch for an entry that is neither a literal nor a length.
+func (f *inflater) readWhole(bases, length, distance, from register) {
+	TESTL(U32(isWhole), f.entry.As32())
+	JEQ(LabelRef("return"))
+	extraBits(f.word, f.entry, distance)
+	symbol := GP64()
+	RORXL(U8(valueShift), f.entry.As32(), symbol.As32())
+	MOVBLZX(symbol.As8(), from.As32())
+	ADDL(Mem{Base: bases, Index: from, Scale: 4}, distance.As32())
+	MOVQ(f.out, from)
+	SUBQ(distance, from)
+	CMPQ(from, inFrame(Param("dst")))
+	JLT(LabelRef("return"))
+	SHRXQ(f.entry, f.word, f.word)
+	SUBL(f.entry.As32(), f.count.As32())
+	MOVL(f.entry.As32(), length.As32())
+	SHRL(U8(lengthShift), length.As32())
+	f.lookUp()
+}
+
+// copyShort carries out a match that fits in a vector and does not overlap its source.
+func copyShort(out, from, length register) {
+	v := YMM()
+	VMOVDQU(Mem{Base: from}, v)
+	VMOVDQU(v, Mem{Base: out})
+	ADDQ(length, out)
 }
 
 // copyMatch carries out a match, moves out past it, and goes on with done. It
@@ -182,10 +242,7 @@ func copyMatch(patterns Mem, out, from, distance, length register, done func()) 
 	lower(most, distance)
 	CMPQ(length, most)
 	JHI(LabelRef("long"))
-	Comment("The match fits in a vector, and does not overlap its source.")
-	VMOVDQU(Mem{Base: from}, first)
-	VMOVDQU(first, Mem{Base: out})
-	ADDQ(length, out)
+	copyShort(out, from, length)
 	done()
 
 	Label("long")
