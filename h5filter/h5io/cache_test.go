@@ -91,26 +91,33 @@ func TestSmallReadsOfALargeChunk(t *testing.T) {
 	}
 }
 
-// BenchmarkSmallRegion reads 100 elements of one chunk, beside H5Dread with a warm cache.
+// BenchmarkSmallRegion reports the time of reading 100 elements of one chunk, over that
+// of H5Dread with a warm cache.
 func BenchmarkSmallRegion(b *testing.B) {
 	const side, count = 400, 10
+	const reads = 10_000 // in one turn: enough to include the work of Go's collector
 	file, path := newFile(b)
 	ds := createIn[float32](b, file, h5io.Layout{Shape: []int{side, side}, Stages: stages(b, "shuffle|deflate")})
 	OK(b, h5io.Write(b.Context(), ds, ramp[float32](side*side)))
 	dst, shape := make([]float32, count*count), []int{count, count}
 	compare := func(name string, ds *h5io.Dataset) {
-		b.Run("file="+name+"/impl=h5io", func(b *testing.B) {
-			for i := 0; b.Loop(); i++ {
-				OK(b, h5io.Read(b.Context(), ds, dst, h5io.Region([]int{i % 300, 7}, shape)))
-			}
-		})
-		b.Run("file="+name+"/impl=H5Dread", func(b *testing.B) {
-			memory, space := New(b, "H5Screate_simple", 2, shape, nil), New(b, "H5Dget_space", ds)
-			datatype := Global("H5T_NATIVE_FLOAT_g")
-			for i := 0; b.Loop(); i++ {
-				Must(b, "H5Sselect_hyperslab", space, 0, []int{i % 300, 7}, nil, shape, nil)
-				Must(b, "H5Dread", ds, datatype, memory, space, 0, dst)
-			}
+		b.Run("file="+name, func(b *testing.B) {
+			bareRead, start := BareReader(b, ds, []uint64{count, count}, dst), []uint64{0, 7}
+			ctx := b.Context()
+			ours, peer := bestInTurns(b, func() (err error) {
+				for i := 0; i < reads && err == nil; i++ {
+					err = h5io.Read(ctx, ds, dst, h5io.Region([]int{i % 300, 7}, shape))
+				}
+				return err
+			}, func() (err error) {
+				for i := 0; i < reads && err == nil; i++ {
+					start[0] = uint64(i % 300)
+					err = bareRead(start)
+				}
+				return err
+			})
+			b.ReportMetric(float64(peer.Nanoseconds())/reads, "H5Dread-ns")
+			b.ReportMetric(ours.Seconds()/peer.Seconds(), "slowdown")
 		})
 	}
 	compare("writable", ds)

@@ -79,15 +79,22 @@ func benchConversion[Read, Written any](b *testing.B, name string, datatype ID, 
 }
 
 func besideRaw(b *testing.B, size int, converting, raw func() error) {
+	ours, peer := bestInTurns(b, converting, raw)
+	b.ReportMetric(float64(size)/1e6/peer.Seconds(), "raw-MB/s")
+	b.ReportMetric(peer.Seconds()/ours.Seconds(), "x-raw")
+}
+
+// bestInTurns returns the best time of each of two jobs. They take turns, so that a
+// busy machine slows both alike.
+func bestInTurns(b *testing.B, ours, peer func() error) (oursTime, peerTime time.Duration) {
 	best := [2]time.Duration{math.MaxInt64, math.MaxInt64}
 	for b.Loop() {
-		for i, transfer := range []func() error{converting, raw} {
+		for i, job := range []func() error{ours, peer} {
 			start := time.Now()
-			OK(b, transfer())
+			OK(b, job())
 			best[i] = min(best[i], time.Since(start))
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(size)/1e6/best[1].Seconds(), "raw-MB/s")
-	b.ReportMetric(best[1].Seconds()/best[0].Seconds(), "x-raw")
+	return best[0], best[1]
 }
