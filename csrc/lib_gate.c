@@ -15,6 +15,9 @@ static pthread_key_t innermost;
 static pthread_once_t once = PTHREAD_ONCE_INIT;
 static pthread_mutex_t serial = PTHREAD_MUTEX_INITIALIZER;
 
+/* Set while the library is open and we would hear of its closing: see h5f_watch_close. */
+static atomic_bool watching;
+
 static void make_key(void) { pthread_key_create(&innermost, NULL); }
 
 h5f_frame *h5f_current(void) {
@@ -68,7 +71,7 @@ h5f_frame *h5f_enter(bool lock) {
         return NULL;
     }
     if (lock && !frame->parent) frame->locked = pthread_mutex_lock(&serial) == 0;
-    h5f_H5open();
+    if (!watching) h5f_H5open();
     save_printer(frame);
     h5f_H5Eset_auto2(H5E_DEFAULT, keep_reasons, NULL);
     return frame;
@@ -110,8 +113,7 @@ void h5f_push_error(const char *text) {
                      *h5f_lib.H5E_CANTFILTER_g, "%s", text);
 }
 
-static atomic_uint closes;
-static atomic_bool watching;
+static _Atomic uint32_t closes;
 
 static herr_t on_close(hid_t list, void *data) {
     (void)list, (void)data;
@@ -120,7 +122,7 @@ static herr_t on_close(hid_t list, void *data) {
     return 0;
 }
 
-unsigned h5f_closes(void) { return closes; }
+const void *h5f_closes(void) { return &closes; }
 
 /* H5atclose is missing before 1.14, but H5close closes every property list. So
  * one list of a class of our own stays open, and reports its end. */

@@ -9,6 +9,7 @@ import (
 	"runtime/cgo"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -183,4 +184,7 @@ func h5fGoExclusive(ticket C.uintptr_t) {
 
 // Epoch changes when H5close ends every id. libhdf5 hands the same numbers out
 // again, so an id is good only in the epoch that it came from.
-func Epoch() uint { return uint(C.h5f_closes()) }
+func Epoch() uint { return uint(atomic.LoadUint32(closes)) }
+
+// closes is C's count. Every call reads it, which is quicker than asking C.
+var closes = (*uint32)(C.h5f_closes())

@@ -36,8 +36,9 @@ H5F_PRIVATE int h5f_exclusive_go(uintptr_t ticket);
 /* Puts text on libhdf5's error stack. */
 H5F_PRIVATE void h5f_push_error(const char *text);
 
-/* Counts calls of H5close, provided that h5f_watch_close ran before each. */
-H5F_PRIVATE unsigned h5f_closes(void);
+/* Returns the address of an atomic uint32_t that counts calls of H5close, provided
+ * that h5f_watch_close ran before each. */
+H5F_PRIVATE const void *h5f_closes(void);
 H5F_PRIVATE herr_t h5f_watch_close(void);
 
 #endif

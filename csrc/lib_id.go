@@ -1,6 +1,10 @@
 package csrc
 
-// #include "lib_bind.h"
+/*
+#include "lib_bind.h"
+
+static int kind_of(hid_t id) { return h5f_H5Iis_valid(id) > 0 ? h5f_H5Iget_type(id) : 0; }
+*/
 import "C"
 
 import (
@@ -25,10 +29,10 @@ const (
 
 // Kind returns what id stands for: Invalid if it is not open.
 func (s *Scope) Kind(id ID) Kind {
-	if s.err != nil || id <= 0 || C.h5f_H5Iis_valid(C.hid_t(id)) <= 0 {
+	if s.err != nil || id <= 0 {
 		return Invalid
 	}
-	return Kind(s.check(C.h5f_H5Iget_type(C.hid_t(id))))
+	return Kind(s.check(C.kind_of(C.hid_t(id))))
 }
 
 // open makes a call that returns a new id, which the Scope then owns.

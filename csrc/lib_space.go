@@ -1,6 +1,28 @@
 package csrc
 
-// #include "lib_bind.h"
+/*
+#include "lib_bind.h"
+
+// An extent is returned by value, so that Go need not allocate it.
+typedef struct {
+    int rank; // negative after a failure
+    hsize_t dims[H5S_MAX_RANK], max_dims[H5S_MAX_RANK];
+} extent;
+
+static extent extent_of_space(hid_t space) {
+    extent e;
+    e.rank = h5f_H5Sget_simple_extent_dims(space, e.dims, e.max_dims);
+    return e;
+}
+
+static extent extent_of_dataset(hid_t dataset) {
+    hid_t space = h5f_H5Dget_space(dataset);
+    if (space < 0) return (extent){.rank = -1};
+    extent e = extent_of_space(space);
+    if (h5f_H5Idec_ref(space) < 0) e.rank = -1;
+    return e;
+}
+*/
 import "C"
 
 import (
@@ -43,19 +65,33 @@ func (s *Scope) NewSpace(shape, maxShape []int) ID {
 // Extent returns a dataspace's shape and maximum shape. Both are empty for a
 // scalar. A null dataspace, which has no element, has the shape [0].
 func (s *Scope) Extent(space ID) (shape, maxShape []int) {
-	var dims, maxDims [MaxRank]C.hsize_t
-	rank := s.call(func() C.int { return C.h5f_H5Sget_simple_extent_dims(C.hid_t(space), &dims[0], &maxDims[0]) })
+	var e C.extent
+	rank := s.call(func() C.int { e = C.extent_of_space(C.hid_t(space)); return e.rank })
 	if rank == 0 && s.NullSpace(space) {
 		return []int{0}, []int{0}
 	}
-	maxShape = make([]int, rank)
-	for i, n := range maxDims[:rank] {
+	return s.shapes(e.dims[:rank], e.max_dims[:rank])
+}
+
+// DatasetExtent is the Extent of a dataset's dataspace, in one trip into C.
+func (s *Scope) DatasetExtent(ds ID) (shape, maxShape []int) {
+	var e C.extent
+	rank := s.call(func() C.int { e = C.extent_of_dataset(C.hid_t(ds)); return e.rank })
+	if rank == 0 { // a scalar or a null dataspace
+		return s.Extent(s.SpaceOf(ds))
+	}
+	return s.shapes(e.dims[:rank], e.max_dims[:rank])
+}
+
+func (s *Scope) shapes(dims, maxDims []C.hsize_t) (shape, maxShape []int) {
+	maxShape = make([]int, len(maxDims))
+	for i, n := range maxDims {
 		maxShape[i] = Unlimited
 		if n <= math.MaxInt {
 			maxShape[i] = int(n)
 		}
 	}
-	return s.ints(dims[:rank]), maxShape
+	return s.ints(dims), maxShape
 }
 
 // Select selects a box of a dataspace, which may be empty, and returns the dataspace.

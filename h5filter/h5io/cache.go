@@ -11,7 +11,7 @@ import (
 const (
 	defaultCacheBytes = 64 << 20
 	// entryBytes is about what an entry takes beside its chunk.
-	entryBytes = 256
+	entryBytes = 320
 )
 
 // SetCacheSize sets how many bytes of decoded chunks the process keeps, and returns
@@ -30,13 +30,23 @@ func SetCacheSize(bytes int) (previous int) {
 
 // A cacheEntry is a decoded chunk. It never changes, so readers use it without a lock.
 type cacheEntry struct {
-	key cacheKey
+	key    cacheKey
+	offset []uint64 // the chunk's position, as libhdf5 takes it
 	// chunk is nil in an entry that only records that a large chunk was read once.
 	chunk  []byte
 	stored csrc.Chunk
 	// Where the file can change, these tell whether it still has this chunk.
 	stamp stamp
 	sum   uint64
+	// shape is the dataset's, from after the stamp was taken. To shrink a dataset into a
+	// chunk rewrites or removes the chunk. So for as long as the entry is right, what
+	// lies both in its chunk and in this shape is still in the dataset.
+	shape []int
+}
+
+// matches reports whether a glance shows that the entry is still right.
+func (e *cacheEntry) matches(now glance) bool {
+	return now.size == e.stored.Size && e.stamp.still(now.stamp)
 }
 
 func (e *cacheEntry) size() int { return len(e.chunk) + entryBytes }

@@ -27,9 +27,9 @@ type glance struct {
 	stamp stamp
 }
 
-func (t *target) glance(s *csrc.Scope, position []int) glance {
+func (t *target) glance(s *csrc.Scope, offset []uint64) glance {
 	// Asking for the size has libhdf5 store what another handle wrote to its cache.
-	size := s.StoredSize(t.id, appendOffset(nil, position))
+	size := s.StoredSize(t.id, offset)
 	return glance{size, t.stamp()}
 }
 
@@ -44,7 +44,7 @@ func (p *plan) planCaching(s *csrc.Scope) {
 	var first grid.Tile
 	tiles.At(0, &first)
 	// A chunk that cannot be looked up is for its reader to report.
-	_ = s.Try(func() { p.firstChunk = p.glance(s, first.Whole.Start) })
+	_ = s.Try(func() { p.firstChunk = p.glance(s, appendOffset(nil, first.Whole.Start)) })
 }
 
 // worthCaching reports whether a read leaves out at least half of what its chunks
@@ -116,11 +116,11 @@ func (r cachingReader) find(tiles *grid.Tiling, i int, position []int) (*cacheEn
 
 	now := r.firstChunk
 	if i > 0 && !r.frozen() {
-		if err := r.do(func(s *csrc.Scope) { now = r.glance(s, position) }); err != nil {
+		if err := r.do(func(s *csrc.Scope) { now = r.glance(s, appendOffset(nil, position)) }); err != nil {
 			return nil, nil, r.fail(position, err)
 		}
 	}
-	if kept && now.size == entry.stored.Size && entry.stamp.still(now.stamp) {
+	if kept && entry.matches(now) {
 		return entry, nil, nil
 	}
 
@@ -129,9 +129,15 @@ func (r cachingReader) find(tiles *grid.Tiling, i int, position []int) (*cacheEn
 	if _, err := r.fetch(&job.batch, 0); err != nil {
 		return nil, nil, err
 	}
-	job.entry = cacheEntry{key: key, stored: job.stored.List[0], stamp: now.stamp}
+	job.entry = cacheEntry{
+		key: key, offset: appendOffset(nil, position),
+		stored: job.stored.List[0], stamp: now.stamp, shape: r.info.Shape,
+	}
 	if !r.frozen() {
 		job.entry.sum = checksum(job.stored.Bytes(0), job.entry.stored.Mask)
+		if err := r.do(func(s *csrc.Scope) { job.entry.shape, _ = s.DatasetExtent(r.id) }); err != nil {
+			return nil, nil, r.fail(position, err)
+		}
 	}
 	if kept && job.entry.sum == entry.sum {
 		renewed := job.entry

@@ -31,7 +31,7 @@ func (d *Dataset) own() *handle {
 func (d *Dataset) Shape() []int {
 	var shape []int
 	err := csrc.Do(func(s *csrc.Scope) error {
-		shape, _ = s.Extent(s.SpaceOf(hdf.ID(s, d)))
+		shape, _ = s.DatasetExtent(hdf.ID(s, d))
 		return nil
 	})
 	if err != nil {
@@ -66,7 +66,7 @@ func Extend(ds h5filter.Handle, shape []int) error {
 		id := hdf.ID(s, ds, csrc.Dataset)
 		name = s.Name(id)
 		s.Exclusive(func() { // or two goroutines could shrink it between them
-			old, limit := s.Extent(s.SpaceOf(id))
+			old, limit := s.DatasetExtent(id)
 			s.Fail(checkGrowth(old, shape, limit, s.TypeSize(s.TypeOf(id))))
 			if !slices.Equal(old, shape) {
 				writes.Of(s, id).Store(s, id, writes.Need{}, func() bool {

@@ -38,12 +38,16 @@ type elements struct {
 	staging *gotype.Conversion
 }
 
+// knownElements returns the elements for a key, or nil if no call has needed them yet.
+func (r *record) knownElements(key elementKey) *elements {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.elements[key]
+}
+
 // elementsFor returns the elements for a key, and works them out the first time.
 func (r *record) elementsFor(s *csrc.Scope, key elementKey) *elements {
-	r.mu.Lock()
-	known := r.elements[key]
-	r.mu.Unlock()
-	if known != nil {
+	if known := r.knownElements(key); known != nil {
 		return known
 	}
 	e := &elements{elementKey: key}

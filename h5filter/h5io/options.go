@@ -34,7 +34,8 @@ func newOptions(opts []Option) options {
 // Region selects the box of count elements from start, in place of the whole
 // dataset. The slice that is read or written holds just that box.
 func Region(start, count []int) Option {
-	box := grid.Box{Start: slices.Clone(start), Count: slices.Clone(count)}
+	both := slices.Concat(start, count)
+	box := grid.Box{Start: slices.Clip(both[:len(start)]), Count: both[len(start):]}
 	return func(o *options) { o.region = &box }
 }
 

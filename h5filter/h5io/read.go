@@ -16,6 +16,11 @@ const maxReadBytes int64 = 4 << 30
 // Read fills dst with a dataset, or a [Region] of it, in row-major order. dst
 // must have just that many elements.
 func Read[T any](ctx context.Context, ds h5filter.Handle, dst []T, opts ...Option) error {
+	if o := newOptions(opts); ctx.Err() == nil {
+		if done, err := readKept(ds, reflect.TypeFor[T](), gotype.Bytes(dst), &o); done {
+			return err
+		}
+	}
 	p, err := newPlan(ctx, opRead, ds, reflect.TypeFor[T](), opts)
 	if err != nil {
 		return err

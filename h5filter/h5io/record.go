@@ -2,11 +2,13 @@ package h5io
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/internal/hdf"
 	"github.com/h5filter/h5go/internal/hdf/writes"
+	"github.com/h5filter/h5go/internal/pipeline"
 )
 
 // maxRecords bounds the records. We do not learn when another binding closes a dataset.
@@ -23,6 +25,8 @@ type record struct {
 	disk   writes.Disk
 	memo   lengthMemo
 
+	lastPipe atomic.Pointer[pipeline.Pipeline] // that of the latest call, or nil
+
 	mu       sync.Mutex // never held across a call into libhdf5
 	elements map[elementKey]*elements
 	// modified is the file's time of change, which has stood since seen.
@@ -37,16 +41,23 @@ type recordTable struct {
 
 var records = recordTable{byID: map[csrc.ID]*record{}}
 
+// find returns the record of a dataset, or nil. The dataset may have been closed.
+func (t *recordTable) find(id csrc.ID) *record {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if r := t.byID[id]; r != nil && r.epoch == csrc.Epoch() {
+		return r
+	}
+	return nil
+}
+
 // get returns the record of an open dataset, and makes it if need be.
 func (t *recordTable) get(s *csrc.Scope, id csrc.ID) *record {
-	t.mu.Lock()
-	r := t.byID[id]
-	t.mu.Unlock()
-	if r != nil && r.epoch == csrc.Epoch() {
+	if r := t.find(id); r != nil {
 		return r
 	}
 
-	r = newRecord(s, id)
+	r := newRecord(s, id)
 	if s.Err() != nil {
 		return r
 	}
@@ -95,7 +106,7 @@ func (r *record) describe(s *csrc.Scope) *hdf.Dataset {
 		return r.info
 	}
 	info := *r.info
-	info.Shape, info.MaxShape = s.Extent(s.SpaceOf(r.id))
+	info.Shape, info.MaxShape = s.DatasetExtent(r.id)
 	return &info
 }
 

@@ -34,7 +34,10 @@ func (t *target) findPipeline() (err error) {
 	if len(t.info.Filters) > 0 {
 		t.chunkBytes, err = t.info.ChunkBytes()
 	}
-	t.pipe, t.noPipe = pipeline.New(t.info.Filters, t.chunkBytes)
+	if t.pipe = t.lastPipe.Load(); t.pipe == nil || !t.pipe.Current() {
+		t.pipe, t.noPipe = pipeline.New(t.info.Filters, t.chunkBytes)
+		t.lastPipe.Store(t.pipe)
+	}
 	return err
 }
 

@@ -19,7 +19,7 @@ type Handle interface{ ID() int64 }
 // ID returns a handle's id. It fails the Scope unless that is open and, if any
 // kinds are given, of one of them.
 func ID(s *csrc.Scope, h Handle, kinds ...csrc.Kind) csrc.ID {
-	if v := reflect.ValueOf(h); !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil() {
+	if IsNil(h) {
 		s.Fail(errors.New("the handle is nil"))
 		return -1
 	}
@@ -35,6 +35,12 @@ func ID(s *csrc.Scope, h Handle, kinds ...csrc.Kind) csrc.ID {
 		s.Fail(fmt.Errorf("the handle (%T) is not %s", h, want))
 	}
 	return id
+}
+
+// IsNil reports whether a handle is nil, or holds a nil pointer.
+func IsNil(h Handle) bool {
+	v := reflect.ValueOf(h)
+	return !v.IsValid() || v.Kind() == reflect.Pointer && v.IsNil()
 }
 
 // ErrClosed is the failure of a handle whose id is not open.
@@ -95,7 +101,7 @@ func StoredSize(t codec.Type) int {
 // Describe reads a dataset's description.
 func Describe(s *csrc.Scope, ds csrc.ID) *Dataset {
 	d := &Dataset{Name: s.Name(ds)}
-	d.Shape, d.MaxShape = s.Extent(s.SpaceOf(ds))
+	d.Shape, d.MaxShape = s.DatasetExtent(ds)
 	datatype, list := s.TypeOf(ds), s.ListOf(ds)
 	d.Storage, d.Filters, d.NeverFills = s.Storage(list), s.Filters(list), s.NeverFills(list)
 	d.AllocatesAhead = s.AllocatesAhead(list)

@@ -215,7 +215,7 @@ func (w *ChunkWriter) lookUpAnother(s *csrc.Scope, offset []uint64) {
 }
 
 func (w *ChunkWriter) probeInside(s *csrc.Scope) bool {
-	shape, _ := s.Extent(s.SpaceOf(w.ds))
+	shape, _ := s.DatasetExtent(w.ds)
 	if s.Err() != nil {
 		return false
 	}
