@@ -2,11 +2,14 @@ package h5io
 
 import (
 	"reflect"
+	"slices"
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/h5filter"
+	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/grid"
 	"github.com/h5filter/h5go/internal/hdf"
+	"github.com/h5filter/h5go/internal/pipeline"
 )
 
 // readKept reads a region that lies in one chunk of the cache. Making a plan would
@@ -20,8 +23,8 @@ func readKept(ds h5filter.Handle, goType reflect.Type, dst []byte, o *options) (
 	if r == nil {
 		return false, nil
 	}
-	e, pipe := r.knownElements(elementKey{goType: goType, raw: o.raw, lossy: o.lossy}), r.lastPipe.Load()
-	if e == nil || e.staging != nil || e.libraryConverts() || pipe == nil || !pipe.Current() {
+	e := r.knownElements(elementKey{goType: goType, raw: o.raw, lossy: o.lossy})
+	if e == nil || e.staging != nil || e.libraryConverts() || slices.ContainsFunc(r.info.Filters, lacksGoVersion) {
 		return false, nil
 	}
 
@@ -31,7 +34,7 @@ func readKept(ds h5filter.Handle, goType reflect.Type, dst []byte, o *options) (
 		return false, nil
 	}
 	entry := decoded.get(cacheKey{r, positionKey(tile.Whole.Start)})
-	if entry == nil || entry.chunk == nil || o.region.Check(entry.shape) != nil {
+	if entry == nil || entry.chunk == nil || len(entry.chunk) > codec.Limit() || o.region.Check(entry.shape) != nil {
 		return false, nil
 	}
 
@@ -46,6 +49,8 @@ func readKept(ds h5filter.Handle, goType reflect.Type, dst []byte, o *options) (
 	decoder{&plan{elements: e}}.place(&tile, entry.chunk, window{*o.region, dst})
 	return true, nil
 }
+
+func lacksGoVersion(f csrc.Filter) bool { return pipeline.Codec(f.ID) == nil }
 
 // stillHas reports whether the dataset is open, and has the entry's chunk.
 // It fails if a filter does, on a chunk that libhdf5 was holding back.

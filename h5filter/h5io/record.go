@@ -2,13 +2,11 @@ package h5io
 
 import (
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/h5filter/h5go/csrc"
 	"github.com/h5filter/h5go/internal/hdf"
 	"github.com/h5filter/h5go/internal/hdf/writes"
-	"github.com/h5filter/h5go/internal/pipeline"
 )
 
 // maxRecords bounds the records. We do not learn when another binding closes a dataset.
@@ -24,8 +22,6 @@ type record struct {
 	mpi    bool
 	disk   writes.Disk
 	memo   lengthMemo
-
-	lastPipe atomic.Pointer[pipeline.Pipeline] // that of the latest call, or nil
 
 	mu       sync.Mutex // never held across a call into libhdf5
 	elements map[elementKey]*elements

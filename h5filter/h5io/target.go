@@ -34,10 +34,7 @@ func (t *target) findPipeline() (err error) {
 	if len(t.info.Filters) > 0 {
 		t.chunkBytes, err = t.info.ChunkBytes()
 	}
-	if t.pipe = t.lastPipe.Load(); t.pipe == nil || !t.pipe.Current() {
-		t.pipe, t.noPipe = pipeline.New(t.info.Filters, t.chunkBytes)
-		t.lastPipe.Store(t.pipe)
-	}
+	t.pipe, t.noPipe = pipeline.New(t.info.Filters, t.chunkBytes)
 	return err
 }
 

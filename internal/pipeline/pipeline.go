@@ -23,10 +23,7 @@ type Pipeline struct {
 	limit      int
 }
 
-type step struct {
-	codec          *codec.Codec
-	encode, decode codec.Func
-}
+type step struct{ encode, decode codec.Func }
 
 // An Error is the failure of one filter.
 type Error struct {
@@ -67,20 +64,9 @@ func New(filters []csrc.Filter, chunkBytes int) (*Pipeline, error) {
 		if f.Omitted > 0 {
 			return nil, fmt.Errorf("filter %d has more than %d parameters", f.ID, csrc.MaxParams)
 		}
-		p.steps = append(p.steps, step{c, prepare(c, c.Encode, false), prepare(c, c.Decode, true)})
+		p.steps = append(p.steps, step{prepare(c, c.Encode, false), prepare(c, c.Decode, true)})
 	}
 	return p, nil
-}
-
-// Current reports whether New would still give this pipeline: its filters are
-// registered as they were, and the limit is the same.
-func (p *Pipeline) Current() bool {
-	for i, f := range p.filters {
-		if Codec(f.ID) != p.steps[i].codec {
-			return false
-		}
-	}
-	return p.limit == codec.Limit()
 }
 
 // Shuffles reports whether a chunk with that mask starts with a shuffle of
