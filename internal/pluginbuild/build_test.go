@@ -211,6 +211,11 @@ func TestOutsideOurUsersModules(t *testing.T) {
 }
 
 func TestTheAdviceWorks(t *testing.T) {
+	// The module cache serves as the proxy. "go get" needs the source of our
+	// dependencies and the go.mod of every module in the graph, which is more
+	// than a build leaves in the cache.
+	testenv.Run(t, exec.Command("go", "-C", testenv.Root(), "mod", "download"))
+	testenv.Run(t, exec.Command("go", "-C", testenv.Root(), "mod", "graph"))
 	cache := strings.TrimSpace(testenv.Run(t, exec.Command("go", "env", "GOMODCACHE")))
 	t.Chdir(t.TempDir())
 	t.Setenv("GOPROXY", "file://"+filepath.Join(cache, "cache", "download"))
