@@ -80,16 +80,6 @@ func (s *Scope) StoredSize(ds ID, offset []uint64) uint64 {
 	return s.count(func() C.int64_t { return C.h5f_stored_size(C.hid_t(ds), (*C.hsize_t)(&offset[0])) })
 }
 
-// InIndex reports whether the index has a chunk. Unlike HasChunk it is not misled
-// by fill values in the cache of a dataset without filters, but it walks the index.
-func (s *Scope) InIndex(ds ID, at []int) bool {
-	var mask C.uint
-	var address C.haddr_t
-	var size C.hsize_t
-	s.call(func() C.int { return C.h5f_H5Dget_chunk_info_by_coord(C.hid_t(ds), sizes(at), &mask, &address, &size) })
-	return size > 0
-}
-
 // LookUpUnwritten has libhdf5 look up a chunk that was never written, even if its
 // fill values are in the chunk cache. It must run within Exclusive, after StoredSize.
 func (s *Scope) LookUpUnwritten(ds ID, offset []uint64) {

@@ -28,22 +28,20 @@ static herr_t refuse(const char *from_file, const char *from_group, const char *
 herr_t h5f_refuse_external(hid_t list) { return h5f_H5Pset_elink_cb(list, refuse, NULL); }
 
 struct listing {
-    size_t rank, left;
-    hsize_t *next;
+    size_t rank, most, found;
+    hsize_t *offsets;
+    h5f_place *places;
 };
 
 static int on_chunk(const hsize_t *offset, unsigned mask, haddr_t address, hsize_t size, void *data) {
-    (void)mask, (void)address;
     struct listing *l = data;
-    if (l->left == 0) return 1;
-    memcpy(l->next, offset, l->rank * sizeof *offset);
-    l->next[l->rank] = size;
-    l->next += l->rank + 1;
-    l->left--;
+    if (l->found == l->most) return 1;
+    memcpy(l->offsets + l->found * l->rank, offset, l->rank * sizeof *offset);
+    l->places[l->found++] = (h5f_place){address, size, mask};
     return 0;
 }
 
-herr_t h5f_list_chunks(hid_t dataset, size_t rank, size_t count, hsize_t *records) {
-    struct listing l = {rank, count, records};
-    return h5f_lib.H5Dchunk_iter(dataset, H5P_DEFAULT, on_chunk, &l);
+int64_t h5f_list_chunks(hid_t dataset, size_t rank, size_t most, hsize_t *offsets, h5f_place *places) {
+    struct listing l = {rank, most, 0, offsets, places};
+    return h5f_lib.H5Dchunk_iter(dataset, H5P_DEFAULT, on_chunk, &l) < 0 ? -1 : (int64_t)l.found;
 }

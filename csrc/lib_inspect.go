@@ -7,7 +7,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"runtime/cgo"
-	"slices"
 	"unsafe"
 )
 
@@ -140,78 +139,4 @@ func (s *Scope) VirtualSpace(ds ID) ID {
 // NullSpace reports whether a dataspace is the one without shape or elements.
 func (s *Scope) NullSpace(space ID) bool {
 	return s.call(func() C.int { return C.h5f_H5Sget_simple_extent_type(C.hid_t(space)) }) == C.H5S_NULL
-}
-
-// ExtensibleIndex reports whether a chunked dataset's index is an extensible
-// array. That is ordered by the unlimited dimension, and unless this is the
-// first, ChunkRecord and ChunkRecords give wrong positions.
-func (s *Scope) ExtensibleIndex(ds ID) bool {
-	return s.chunkIndex(ds) == C.H5D_CHUNK_IDX_EARRAY
-}
-
-// CountChunks returns the number of stored chunks. It walks the whole index.
-func (s *Scope) CountChunks(ds ID) int {
-	var n C.hsize_t
-	space := s.SpaceOf(ds)
-	s.call(func() C.int { return C.h5f_H5Dget_num_chunks(C.hid_t(ds), C.hid_t(space), &n) })
-	return int(n)
-}
-
-// HasChunk reports whether a chunk is stored at a position, which must lie in the dataset.
-func (s *Scope) HasChunk(ds ID, at []int) bool {
-	var size C.hsize_t
-	err := s.Try(func() {
-		s.call(func() C.int { return C.h5f_H5Dget_chunk_storage_size(C.hid_t(ds), sizes(at), &size) })
-	})
-	if CauseOf(err) == UnwrittenChunk {
-		return false
-	}
-	s.Fail(err)
-	return size > 0
-}
-
-// ChunkRecord returns the position and the size of stored chunk number i. It
-// walks the index from its start.
-func (s *Scope) ChunkRecord(ds ID, rank, i int) (offset []uint64, size uint64) {
-	var mask C.uint
-	var address C.haddr_t
-	var stored C.hsize_t
-	offset = make([]uint64, MaxRank+1)
-	space := s.SpaceOf(ds)
-	s.call(func() C.int {
-		return C.h5f_H5Dget_chunk_info(C.hid_t(ds), C.hid_t(space), C.hsize_t(i), (*C.hsize_t)(&offset[0]), &mask, &address, &stored)
-	})
-	return offset[:rank], uint64(stored)
-}
-
-// ListsChunks reports whether the library has what ChunkRecords needs. Some
-// earlier versions have the function, with other units.
-func (s *Scope) ListsChunks() bool {
-	version := bound.Load().Version
-	return C.h5f_lib.H5Dchunk_iter != nil && slices.Compare(version[:], []int{1, 14, 1}) >= 0
-}
-
-// ChunkRecords holds what an index says of its chunks.
-type ChunkRecords struct {
-	rank  int
-	words []uint64 // for each chunk its position, and then its size
-}
-
-// At returns the position and the size of stored chunk number i.
-func (r *ChunkRecords) At(i int) (offset []uint64, size uint64) {
-	record := r.words[i*(r.rank+1):]
-	return record[:r.rank], record[r.rank]
-}
-
-// ChunkRecords reads the records of the first count stored chunks, in one walk
-// of the index. It returns nil if it fails.
-func (s *Scope) ChunkRecords(ds ID, rank, count int) *ChunkRecords {
-	words := make([]uint64, (rank+1)*count)
-	s.call(func() C.int {
-		return C.h5f_list_chunks(C.hid_t(ds), C.size_t(rank), C.size_t(count), (*C.hsize_t)(&words[0]))
-	})
-	if s.err != nil {
-		return nil
-	}
-	return &ChunkRecords{rank: rank, words: words}
 }

@@ -10,8 +10,14 @@ H5F_PRIVATE herr_t h5f_children(hid_t group, uintptr_t handle);
 /* Makes a link access list fail at an external link, before any file is opened. */
 H5F_PRIVATE herr_t h5f_refuse_external(hid_t list);
 
-/* Fills records with the position and then the size of each of the first count stored chunks.
- * It needs H5Dchunk_iter. */
-H5F_PRIVATE herr_t h5f_list_chunks(hid_t dataset, size_t rank, size_t count, hsize_t *records);
+/* Go's Place. */
+typedef struct {
+    uint64_t address, size;
+    uint32_t mask;
+} h5f_place;
+
+/* Gives the position and the place of each stored chunk, up to most of them. It returns
+ * how many it gave, or -1. It needs H5Dchunk_iter. */
+H5F_PRIVATE int64_t h5f_list_chunks(hid_t dataset, size_t rank, size_t most, hsize_t *offsets, h5f_place *places);
 
 #endif

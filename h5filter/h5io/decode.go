@@ -9,10 +9,11 @@ import (
 	"github.com/h5filter/h5go/internal/grid"
 )
 
-// A worker's two scratch buffers.
+// A worker's three scratch buffers.
 const (
 	chunkBuffer = iota
 	rowBuffer
+	storedBuffer
 )
 
 // stepBytes is how much is converted at a time, so that it stays in the processor's cache.

@@ -110,12 +110,12 @@ func (c *lengthChecker) checkFiltered(box grid.Box, isSource bool) error {
 	checkable, _ := pipeline.Checkable(c.info.Filters, c.chunkBytes)
 	callbackChecks := !isSource && registry.Lookup(checkable) != nil
 
-	pool := engine.New(c.ctx, c.config, func(_ context.Context, w *engine.Worker, b *batch) error {
-		return c.checkBatch(w, b, now, callbackChecks)
+	pool := engine.New(c.ctx, c.config, func(_ context.Context, w *engine.Worker, job *readJob) error {
+		return c.checkBatch(w, &job.batch, now, callbackChecks)
 	})
 	defer pool.Stop()
-	finish := func(b *batch, err error) error {
-		readJobs.Put(b)
+	finish := func(job *readJob, err error) error {
+		readJobs.Put(job)
 		return err
 	}
 	tiles, length := c.tiles(box), c.batchLen()
@@ -124,12 +124,12 @@ func (c *lengthChecker) checkFiltered(box grid.Box, isSource bool) error {
 		if err := pool.MakeRoom(cost, finish); err != nil {
 			return err
 		}
-		b := readJobs.Get().(*batch)
-		b.reset(tiles, first, length, wanted)
-		if _, err := c.fetch(b, 0); err != nil {
+		job := readJobs.Get().(*readJob)
+		job.reset(tiles, first, length, wanted)
+		if _, err := c.fetch(&job.batch, 0); err != nil {
 			return err
 		}
-		pool.Submit(b, cost)
+		pool.Submit(job, cost)
 	}
 	return pool.Drain(finish)
 }

@@ -210,7 +210,7 @@ func (t *target) confirmBare(chunk StoredChunk) error {
 		return nil
 	}
 	return t.do(func(s *csrc.Scope) {
-		if !s.InIndex(t.id, chunk.Start) {
+		if s.PlaceOf(t.id, chunk.Start).Size == 0 {
 			s.Fail(errUnwritten{})
 		}
 	})

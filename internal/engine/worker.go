@@ -14,12 +14,12 @@ type Worker struct {
 	// Runner runs filters, and lends them the Pool's idle workers.
 	Runner pipeline.Runner
 
-	scratch [2][]byte
+	scratch [3][]byte
 }
 
 var idleWorkers = sync.Pool{New: func() any { return new(Worker) }}
 
-// Scratch returns size bytes of undefined content from buffer 0 or 1. They last
+// Scratch returns size bytes of undefined content from buffer 0, 1 or 2. They last
 // until the next call for that buffer.
 func (w *Worker) Scratch(buffer, size int) []byte {
 	w.scratch[buffer] = pages.Resize(w.scratch[buffer], size)

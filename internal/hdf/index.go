@@ -44,9 +44,8 @@ func NewIndex(s *csrc.Scope, ds csrc.ID, d *Dataset) *Index {
 	x.bare = len(d.Filters) == 0
 
 	slowest := 0
-	unlimited := slices.Index(d.MaxShape, csrc.Unlimited)
-	if unlimited > 0 && s.ExtensibleIndex(ds) {
-		slowest = unlimited
+	if mistakesPositions(s, ds, d) {
+		slowest = slices.Index(d.MaxShape, csrc.Unlimited)
 		x.listable = false
 	}
 	x.order = []int{slowest}
@@ -56,6 +55,11 @@ func NewIndex(s *csrc.Scope, ds csrc.ID, d *Dataset) *Index {
 		}
 	}
 	return x
+}
+
+// mistakesPositions reports whether libhdf5 gives wrong positions when it walks a dataset's index.
+func mistakesPositions(s *csrc.Scope, ds csrc.ID, d *Dataset) bool {
+	return slices.Index(d.MaxShape, csrc.Unlimited) > 0 && s.ExtensibleIndex(ds)
 }
 
 // Len returns the number of chunks that were stored when the Index was made.
@@ -293,7 +297,7 @@ func (x *Index) offset(i int) (offset []uint64, err error) {
 			x.records = s.ChunkRecords(x.id, rank, x.count)
 		}
 		if x.records != nil {
-			offset, _ = x.records.At(i)
+			offset = x.records.Offset(i)
 		}
 		return nil
 	})

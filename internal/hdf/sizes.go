@@ -73,8 +73,11 @@ func wrongAmong(s *csrc.Scope, ds csrc.ID, d *Dataset, count int) (wrong []Sized
 
 	if s.ListsChunks() {
 		records := s.ChunkRecords(ds, rank, count)
-		for i := 0; i < count && records != nil; i++ {
-			note(records.At(i))
+		if records == nil {
+			return nil
+		}
+		for i, place := range records.Places {
+			note(records.Offset(i), place.Size)
 		}
 		return wrong
 	}

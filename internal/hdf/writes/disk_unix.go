@@ -49,6 +49,19 @@ func (d Disk) Modified() (time.Time, bool) {
 	return time.Unix(status.Mtim.Unix()), true
 }
 
+// Duplicate returns a handle on the file that stays valid when libhdf5 closes its
+// own, or nil if there is none to be had. Its owner must close it.
+func (d Disk) Duplicate() *os.File {
+	if !d.exists() {
+		return nil
+	}
+	descriptor, err := unix.FcntlInt(uintptr(d.descriptor), unix.F_DUPFD_CLOEXEC, 0)
+	if err != nil {
+		return nil
+	}
+	return os.NewFile(uintptr(descriptor), "the HDF5 file")
+}
+
 // OpenPrivately runs open, which returns an object of a file that it may have
 // opened, and keeps child processes from inheriting that file. They would hold its
 // lock for as long as they live.

@@ -30,6 +30,9 @@ func DiskOf(s *csrc.Scope, file csrc.ID) Disk {
 	return Disk{descriptor: s.Descriptor(file), dir: directoryOf(s.FileName(file))}
 }
 
+// Duplicate returns nil, since no call can take the descriptor.
+func (Disk) Duplicate() *os.File { return nil }
+
 // directoryOf returns the absolute path of the directory that holds a file, as Windows
 // takes it, or nil.
 func directoryOf(path string) *uint16 {
