@@ -21,8 +21,8 @@ type Spreader interface {
 // Spread calls task for each number below n: on idle workers where out has some,
 // and otherwise in order. A task must not call out's methods.
 func Spread(out Output, n int, task func(i int) error) error {
-	if buffer, ok := out.(*Buffer); ok && buffer.Blocks.Spreader != nil {
-		return buffer.Blocks.Spreader.Spread(n, task)
+	if MaySpread(out) {
+		return out.(*Buffer).Blocks.Spreader.Spread(n, task)
 	}
 	for i := range n {
 		if err := task(i); err != nil {
@@ -30,6 +30,12 @@ func Spread(out Output, n int, task func(i int) error) error {
 		}
 	}
 	return nil
+}
+
+// MaySpread reports whether out has any workers to lend, busy or not.
+func MaySpread(out Output) bool {
+	buffer, ok := out.(*Buffer)
+	return ok && buffer.Blocks.Spreader != nil
 }
 
 // Wanted returns the range of a result of size bytes that the caller will use. A

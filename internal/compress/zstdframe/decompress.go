@@ -39,6 +39,10 @@ func Decode(out codec.Output, src []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	// Damage is left for Decompress to find again, so that its error does not depend on timing.
+	if worthSharing(out, dst, src) && decompressShared(out, dst, src) == nil {
+		return dst, nil
+	}
 	return dst, Decompress(dst, src)
 }
 
@@ -47,6 +51,7 @@ type decoder struct {
 	literals  literalsDecoder
 	sequences sequenceDecoder
 	library   *zstd.Decoder
+	list      []sequence // of the block that the decoder has prepared
 }
 
 var decoders = sync.Pool{New: func() any { return new(decoder) }}
@@ -123,35 +128,48 @@ func (d *decoder) block(dst []byte, pos int, b block) (int, error) {
 
 // compressedBlock is block for the body of a compressed one (section 3.1.1.3).
 func (d *decoder) compressedBlock(dst []byte, pos int, body region) (int, error) {
-	section, rest, err := splitLiterals(body)
+	s, err := splitSections(body)
 	if err != nil {
 		return 0, err
 	}
-	if section.size > len(dst)-pos {
+	if s.literals.size > len(dst)-pos {
 		return 0, io.ErrShortBuffer
 	}
-	count, rest, err := splitCount(rest)
+	if s.count == 0 {
+		end := pos + s.literals.size
+		return end, d.literals.decode(dst[pos:end], s.literals)
+	}
+	literals, err := d.literals.view(s.literals)
 	if err != nil {
 		return 0, err
 	}
-	if count == 0 {
-		if rest.len() > 0 {
-			return 0, errSequences
-		}
-		end := pos + section.size
-		return end, d.literals.decode(dst[pos:end], section)
-	}
-	literals, err := d.literals.view(section)
-	if err != nil {
-		return 0, err
-	}
-	stream, err := d.sequences.readTables(rest)
+	stream, err := d.sequences.readTables(s.sequences)
 	if err != nil {
 		return 0, err
 	}
 	out := output{dst: dst, pos: pos, literals: literals}
-	err = d.sequences.run(&out, stream, count)
+	err = d.sequences.run(&out, stream, s.count)
 	return out.pos, err
+}
+
+// sections are the parts of a compressed block.
+type sections struct {
+	literals  literalsSection
+	count     int    // of the sequences
+	sequences region // their tables and their stream
+}
+
+func splitSections(body region) (s sections, err error) {
+	var rest region
+	s.literals, rest, err = splitLiterals(body)
+	if err != nil {
+		return s, err
+	}
+	s.count, s.sequences, err = splitCount(rest)
+	if err == nil && (s.count == 0) != (s.sequences.len() == 0) {
+		err = errSequences
+	}
+	return s, err
 }
 
 // delegate has the library read frames of the kinds that no HDF5 filter writes.

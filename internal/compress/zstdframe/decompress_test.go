@@ -60,8 +60,10 @@ func checkAgainstLibraries(t *testing.T, dst, frames []byte) {
 			if errC == nil {
 				codectest.Equal(t, dst[:n], want)
 			}
+			checkSharedAgrees(t, dst[:n], frames)
 			return
 		}
+		checkSharedAgrees(t, dst, frames)
 		results = append(results, "refused")
 		if !errors.Is(err, codec.ErrCorrupt) && !errors.Is(err, io.ErrShortBuffer) {
 			t.Fatalf("the error wraps no sentinel: %v", err)
@@ -118,6 +120,7 @@ func FuzzDecompress(f *testing.F) {
 		f.Add(klauspostWriter.EncodeAll(src, nil))
 	}
 	f.Add(encode(f, skewed(9000, 6), 1))
+	f.Add(inShortBlocks(f, codectest.Sample(codectest.Text, 6000), 9))
 	dst := codectest.Guarded(f, make([]byte, 2*maxBlock))
 	f.Fuzz(func(t *testing.T, frames []byte) { checkAgainstLibraries(t, dst, slices.Clip(frames)) })
 }

@@ -9,7 +9,8 @@
 // ones (literals.go), most often in a Huffman code (huffman.go). The second holds
 // its sequences (sequences.go), in an FSE code (fse.go, fields.go). Each sequence
 // says to copy some literals and then a match: some bytes from earlier in the
-// output (execute.go).
+// output (execute.go). Idle workers can undo the two codes of later blocks
+// meanwhile (shared.go, prepare.go).
 //
 // The inner loops have kernels in assembly, which take the easy cases and
 // leave the rest, and every error, to the Go code.

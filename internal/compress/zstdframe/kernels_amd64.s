@@ -608,12 +608,12 @@ TEXT ·runEasySequencesAsm(SB), NOSPLIT, $40-49
 	// This comes first, since some build modes use R15 to find a global.
 	LEAQ    constants<>+0(SB), AX
 	MOVQ    d+0(FP), CX
+	VMOVDQU 52(CX), X0
 	MOVQ    (CX), DX
 	SHLQ    $0x03, DX
 	LEAQ    56(DX), BX
 	MOVQ    BX, (SP)
 	ADDQ    32(CX), DX
-	VMOVDQU 52(CX), X0
 	MOVL    40(CX), BX
 	MOVL    44(CX), SI
 	MOVL    48(CX), DI
@@ -737,10 +737,10 @@ return:
 	ADDQ    $0x38, DX
 	MOVQ    DX, 32(CX)
 	MOVL    BX, 40(CX)
-	VPEXTRD $0x00, X0, 52(CX)
 	MOVL    SI, 44(CX)
-	VPEXTRD $0x01, X0, 56(CX)
 	MOVL    DI, 48(CX)
+	VPEXTRD $0x00, X0, 52(CX)
+	VPEXTRD $0x01, X0, 56(CX)
 	VPEXTRD $0x02, X0, 60(CX)
 	MOVQ    out+8(FP), AX
 	SUBQ    8(SP), R8
@@ -817,5 +817,244 @@ copyPattern:
 	VMOVDQU X1, (R11)(R10*1)
 	LEAQ    (R11)(R10*2), R11
 	CMPQ    R11, R8
+	JB      copyPattern
+	JMP     executed
+
+// func readEasySequencesAsm(d *struct{}, list *struct{}, count int) (left int)
+// Requires: BMI2
+TEXT ·readEasySequencesAsm(SB), NOSPLIT, $8-32
+	MOVQ d+0(FP), AX
+	MOVQ (AX), CX
+	SHLQ $0x03, CX
+	LEAQ 56(CX), DX
+	MOVQ DX, (SP)
+	ADDQ 32(AX), CX
+	MOVL 40(AX), DX
+	MOVL 44(AX), BX
+	MOVL 48(AX), SI
+	MOVQ list+8(FP), DI
+	MOVQ count+16(FP), R8
+
+loop:
+	CMPQ    CX, (SP)
+	JB      stop
+	MOVBLZX 88(AX)(DX*8), R9
+	ADDB    8296(AX)(SI*8), R9
+	ADDB    4192(AX)(BX*8), R9
+	CMPL    R9, $0x38
+	JA      stop
+
+	// Move the sequence's bits to the bottom of word. Only the low six bits of shift count.
+	MOVQ  CX, R10
+	SHRQ  $0x03, R10
+	MOVL  CX, R11
+	ORL   $0x38, R11
+	SUBL  R9, R11
+	SUBQ  R9, CX
+	SHRXQ R11, -7(R10), R10
+
+	// Move each state on, and keep what its old cell says of the value.
+	MOVBLZX 4193(AX)(BX*8), R11
+	MOVWLZX 4194(AX)(BX*8), R12
+	MOVL    4196(AX)(BX*8), R9
+	BZHIQ   R11, R10, BX
+	SHRXQ   R11, R10, R10
+	ADDL    R12, BX
+	MOVBLZX 8297(AX)(SI*8), R12
+	MOVWLZX 8298(AX)(SI*8), R13
+	MOVL    8300(AX)(SI*8), R11
+	BZHIQ   R12, R10, SI
+	SHRXQ   R12, R10, R10
+	ADDL    R13, SI
+	MOVBLZX 89(AX)(DX*8), R13
+	MOVWLZX 90(AX)(DX*8), R14
+	MOVL    92(AX)(DX*8), R12
+	BZHIQ   R13, R10, DX
+	SHRXQ   R13, R10, R10
+	ADDL    R14, DX
+	BZHIQ   R12, R10, R13
+	SHRXQ   R12, R10, R10
+	SHRL    $0x08, R12
+	ADDL    R13, R12
+	BZHIQ   R11, R10, R13
+	SHRXQ   R11, R10, R10
+	SHRL    $0x08, R11
+	ADDL    R13, R11
+	BZHIQ   R9, R10, R10
+	BTSL    R9, R10
+	MOVL    R12, (DI)
+	MOVL    R11, 4(DI)
+	MOVL    R10, 8(DI)
+	ADDQ    $0x0c, DI
+	DECQ    R8
+	JNZ     loop
+
+stop:
+	MOVQ R8, left+24(FP)
+	SUBQ (SP), CX
+	ADDQ $0x38, CX
+	MOVQ CX, 32(AX)
+	MOVL DX, 40(AX)
+	MOVL BX, 44(AX)
+	MOVL SI, 48(AX)
+	RET
+
+// func executeEasySequencesAsm(d *struct{}, out *struct{}, list *struct{}, count int, lastPos int, lastLiteral int) (left int, hasNext bool)
+// Requires: AVX, CMOV
+TEXT ·executeEasySequencesAsm(SB), NOSPLIT, $24-57
+	// This comes first, since some build modes use R15 to find a global.
+	LEAQ    constants<>+0(SB), AX
+	MOVQ    d+0(FP), CX
+	VMOVDQU 52(CX), X0
+	MOVQ    out+8(FP), SI
+	MOVQ    (SI), DX
+	MOVQ    DX, (SP)
+	MOVQ    lastPos+32(FP), BX
+	ADDQ    DX, BX
+	MOVQ    BX, 8(SP)
+	ADDQ    24(SI), DX
+	MOVQ    32(SI), BX
+	MOVQ    lastLiteral+40(FP), DI
+	ADDQ    BX, DI
+	MOVQ    DI, 16(SP)
+	ADDQ    56(SI), BX
+	MOVQ    list+16(FP), SI
+	MOVQ    count+24(FP), DI
+
+loop:
+	MOVL    (SI), R8
+	MOVL    4(SI), R9
+	MOVL    8(SI), R10
+	VPINSRD $0x03, R10, X0, X0
+	MOVL    $0x00000004, R11
+	CMPL    R10, R11
+	CMOVLCS R10, R11
+	CMPL    R8, $0x01
+	ADCL    R11, R11
+	SHLL    $0x05, R11
+	VPSHUFB -64(AX)(R11*1), X0, X0
+	VPADDD  -48(AX)(R11*1), X0, X0
+	VMOVD   X0, R10
+	LEAQ    (BX)(R8*1), R12
+	CMPQ    R12, 16(SP)
+	JG      notRoomy
+	LEAQ    (DX)(R8*1), R11
+	LEAQ    (R11)(R9*1), R12
+	CMPQ    R12, 8(SP)
+	JG      notRoomy
+
+	// The distance must be from 1 to the length of the output so far.
+	MOVQ    R11, R12
+	SUBQ    R10, R12
+	CMPQ    R12, (SP)
+	JL      notRoomy
+	TESTL   R10, R10
+	JZ      notRoomy
+	VMOVDQU (BX), X1
+	VMOVDQU X1, (DX)
+	CMPL    R8, $0x10
+	JA      manyLiterals
+	ADDQ    R8, BX
+
+match:
+	MOVL    $0x00000010, R8
+	CMPL    R10, R8
+	CMOVLCS R10, R8
+	SHLL    $0x05, R8
+	VMOVDQU (R12), X1
+	VPSHUFB 256(AX)(R8*1), X1, X1
+	VMOVDQU X1, (R11)
+	LEAQ    (R11)(R9*1), DX
+	CMPL    R9, $0x10
+	JA      longMatch
+
+executed:
+	ADDQ $0x0c, SI
+	DECQ DI
+	JNZ  loop
+	XORL AX, AX
+
+return:
+	MOVB    AL, hasNext+56(FP)
+	MOVQ    DI, AX
+	MOVQ    AX, left+48(FP)
+	VPEXTRD $0x00, X0, 52(CX)
+	VPEXTRD $0x01, X0, 56(CX)
+	VPEXTRD $0x02, X0, 60(CX)
+	MOVQ    out+8(FP), AX
+	SUBQ    (SP), DX
+	MOVQ    DX, 24(AX)
+	SUBQ    32(AX), BX
+	MOVQ    BX, 56(AX)
+	VZEROUPPER
+	RET
+
+notRoomy:
+	MOVL R8, 64(CX)
+	MOVL R9, 68(CX)
+	MOVL R10, 72(CX)
+	MOVL $0x00000001, AX
+	JMP  return
+
+manyLiterals:
+	ADDQ BX, R8
+	ADDQ $0x10, DX
+
+copyLiterals:
+	VMOVDQU 16(BX), Y1
+	VMOVDQU Y1, (DX)
+	VMOVDQU 48(BX), Y1
+	VMOVDQU Y1, 32(DX)
+	ADDQ    $0x40, BX
+	ADDQ    $0x40, DX
+	CMPQ    DX, R11
+	JB      copyLiterals
+	MOVQ    R8, BX
+	JMP     match
+
+longMatch:
+	CMPL R10, $0x40
+	JB   near
+	ADDQ $0x10, R11
+
+copyFar:
+	VMOVDQU 16(R12), Y1
+	VMOVDQU Y1, (R11)
+	VMOVDQU 48(R12), Y1
+	VMOVDQU Y1, 32(R11)
+	ADDQ    $0x40, R12
+	ADDQ    $0x40, R11
+	CMPQ    R11, DX
+	JB      copyFar
+	JMP     executed
+
+near:
+	CMPL R10, $0x10
+	JBE  repeat
+	ADDQ $0x10, R11
+
+copyNear:
+	VMOVDQU 16(R12), X1
+	VMOVDQU X1, (R11)
+	VMOVDQU 32(R12), X1
+	VMOVDQU X1, 16(R11)
+	ADDQ    $0x20, R12
+	ADDQ    $0x20, R11
+	CMPQ    R11, DX
+	JB      copyNear
+	JMP     executed
+
+repeat:
+	MOVQ 272(AX)(R8*1), R8
+	ADDQ R8, R11
+
+copyPattern:
+	VMOVDQU X1, (R11)
+	VMOVDQU X1, (R11)(R8*1)
+	LEAQ    (R11)(R8*2), R11
+	VMOVDQU X1, (R11)
+	VMOVDQU X1, (R11)(R8*1)
+	LEAQ    (R11)(R8*2), R11
+	CMPQ    R11, DX
 	JB      copyPattern
 	JMP     executed

@@ -15,3 +15,11 @@ func decodePacked(lanes *[4]lane, rounds int, dst, frame []byte, table *packedEn
 func runEasySequences(d *sequenceDecoder, out *output, count int) (done int, hasNext bool) {
 	return runEasySequencesGeneric(d, out, count)
 }
+
+func readEasySequences(d *sequenceDecoder, list []sequence) (done int) {
+	return readEasySequencesGeneric(d, list)
+}
+
+func executeEasySequences(d *sequenceDecoder, out *output, list []sequence) (done int, hasNext bool) {
+	return executeEasySequencesGeneric(d, out, list)
+}

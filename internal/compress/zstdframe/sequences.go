@@ -3,7 +3,7 @@ package zstdframe
 import "encoding/binary"
 
 // A sequence says to copy some literals, and then length bytes from distance
-// bytes back.
+// bytes back. Until it is resolved, distance holds the offset that the stream gave.
 type sequence struct{ literals, length, distance uint32 }
 
 // A sequenceDecoder decodes a block's stream of sequences. The assembly shares its layout.
@@ -93,15 +93,10 @@ func (d *sequenceDecoder) readTable(t *fseTable, f *field, mode uint8, src regio
 
 // run decodes count sequences (section 3.1.1.3.2.1.2) and carries them out.
 func (d *sequenceDecoder) run(out *output, stream region, count int) error {
-	var ok bool
-	d.stream, ok = newBitReader(stream)
-	if !ok {
+	if !d.open(stream) {
 		return errSequences
 	}
-	defer func() { d.stream.frame = nil }() // the decoder outlives the caller's memory
-	for i := range d.states {
-		d.states[i] = d.stream.take(uint8(d.tables[i].log))
-	}
+	defer d.close()
 
 	// No bits for further states follow the last sequence, so it is read apart.
 	left := count - 1
@@ -112,7 +107,7 @@ func (d *sequenceDecoder) run(out *output, stream region, count int) error {
 			break
 		}
 		if !hasNext {
-			d.next = d.readValues()
+			d.next = d.resolve(d.readValues())
 			d.readStates()
 		}
 		if d.stream.overrun() {
@@ -123,7 +118,7 @@ func (d *sequenceDecoder) run(out *output, stream region, count int) error {
 		}
 		left--
 	}
-	last := d.readValues()
+	last := d.resolve(d.readValues())
 	if !d.stream.finished() {
 		return errSequences
 	}
@@ -133,6 +128,21 @@ func (d *sequenceDecoder) run(out *output, stream region, count int) error {
 	return out.finish()
 }
 
+// open reads the first states of a stream.
+func (d *sequenceDecoder) open(stream region) (ok bool) {
+	d.stream, ok = newBitReader(stream)
+	if !ok {
+		return false
+	}
+	for i := range d.states {
+		d.states[i] = d.stream.take(uint8(d.tables[i].log))
+	}
+	return true
+}
+
+// close lets go of the stream, since the decoder outlives the caller's memory.
+func (d *sequenceDecoder) close() { d.stream.frame = nil }
+
 func (d *sequenceDecoder) cell(field int) cell { return d.tables[field].cell(d.states[field]) }
 
 // readValues reads the extra bits of the sequence that the states stand for.
@@ -141,7 +151,13 @@ func (d *sequenceDecoder) readValues() sequence {
 	offset := 1<<o.extra() + d.stream.take(o.extra())
 	length := m.base() + d.stream.take(m.extra())
 	literals := l.base() + d.stream.take(l.extra())
-	return sequence{literals, length, d.distance(offset, literals)}
+	return sequence{literals, length, offset}
+}
+
+// resolve gives a sequence its distance. It must get each of a frame's, in order.
+func (d *sequenceDecoder) resolve(s sequence) sequence {
+	s.distance = d.distance(s.distance, s.literals)
+	return s
 }
 
 // readStates moves the states on to the next sequence.
@@ -157,32 +173,39 @@ func (d *sequenceDecoder) readStates() {
 // at one that is not roomy, which it has then read into d.next.
 func runEasySequencesGeneric(d *sequenceDecoder, out *output, count int) (done int, hasNext bool) {
 	for done = range count {
-		l, o, m := d.cell(literalsField), d.cell(offsetField), d.cell(matchField)
-		total := l.total() + o.total() + m.total()
-		if total > windowBits || d.stream.unread < windowBits {
+		s, ok := d.readEasy()
+		if !ok {
 			return done, false
 		}
-		// What is read last is lowest in the word.
-		word := window(d.stream.frame, d.stream.unread) >> 1 >> (63 - total&63)
-		d.stream.unread -= int(total)
-		offsetStep, word := lowBits(word, o.width())
-		matchStep, word := lowBits(word, m.width())
-		literalsStep, word := lowBits(word, l.width())
-		literals, word := lowBits(word, l.extra())
-		length, word := lowBits(word, m.extra())
-		offset := 1<<(o.extra()&31) + uint32(word)
-
-		d.states[literalsField] = l.next() + literalsStep
-		d.states[offsetField] = o.next() + offsetStep
-		d.states[matchField] = m.next() + matchStep
-		literals += l.base()
-		s := sequence{literals, m.base() + length, d.distance(offset, literals)}
-		if !out.executeRoomy(s) {
+		if s = d.resolve(s); !out.executeRoomy(s) {
 			d.next = s
 			return done, true
 		}
 	}
 	return count, false
+}
+
+// readEasy is readValues and readStates in one, for a sequence that a single window holds.
+func (d *sequenceDecoder) readEasy() (s sequence, ok bool) {
+	l, o, m := d.cell(literalsField), d.cell(offsetField), d.cell(matchField)
+	total := l.total() + o.total() + m.total()
+	if total > windowBits || d.stream.unread < windowBits {
+		return s, false
+	}
+	// What is read last is lowest in the word.
+	word := window(d.stream.frame, d.stream.unread) >> 1 >> (63 - total&63)
+	d.stream.unread -= int(total)
+	offsetStep, word := lowBits(word, o.width())
+	matchStep, word := lowBits(word, m.width())
+	literalsStep, word := lowBits(word, l.width())
+	literals, word := lowBits(word, l.extra())
+	length, word := lowBits(word, m.extra())
+	offset := 1<<(o.extra()&31) + uint32(word)
+
+	d.states[literalsField] = l.next() + literalsStep
+	d.states[offsetField] = o.next() + offsetStep
+	d.states[matchField] = m.next() + matchStep
+	return sequence{l.base() + literals, m.base() + length, offset}, true
 }
 
 // distance returns the distance that an offset stands for, and makes it the

@@ -74,6 +74,7 @@ func decodesTo(t testing.TB, frames, want []byte) {
 				t.Fatalf("decoding %d bytes: %v", len(want), err)
 			}
 			codectest.Equal(t, got, want)
+			checkSharedAgrees(t, got, guarded(t, frames))
 		}
 	})
 }

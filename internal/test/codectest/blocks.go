@@ -42,7 +42,14 @@ func (s *spreader) Spread(n int, task func(i int) error) error {
 // directions, and that their order and timing change no byte.
 func Spreads(t *testing.T, c *codec.Codec, params []uint32, src []byte) {
 	t.Helper()
-	chunk := EncodesInParallel(t, c, params, src)
+	EncodesInParallel(t, c, params, src)
+	DecodesInParallel(t, c, params, src)
+}
+
+// DecodesInParallel is Spreads for decoding alone.
+func DecodesInParallel(t *testing.T, c *codec.Codec, params []uint32, src []byte) {
+	t.Helper()
+	chunk := Encode(t, c, params, src)
 	spreadsTo(t, src, fmt.Sprint("decoding with ", params), func(buf *codec.Buffer) ([]byte, error) {
 		return buf.Decode(c.Decode, chunk, params, Limit, len(src), dirty(len(src)))
 	})

@@ -12,7 +12,10 @@ func main() {
 	ConstraintExpr("!purego,!noasm")
 	decodeLanes("decodeSingleAsm", false)
 	decodeLanes("decodePackedAsm", true)
+	constantsBlock = constants()
 	runEasySequences()
+	readEasySequences()
+	executeEasySequences()
 	Generate()
 }
 

@@ -30,6 +30,19 @@ const (
 
 type sequence struct{ literals, length, distance reg.GPVirtual }
 
+func (s sequence) members() []reg.GPVirtual {
+	return []reg.GPVirtual{s.literals, s.length, s.distance}
+}
+
+func (s sequence) store(to Mem) {
+	for i, member := range s.members() {
+		MOVL(member.As32(), to.Offset(4*i))
+	}
+}
+
+// constantsBlock is the data that two of the kernels share.
+var constantsBlock Mem
+
 // A reader is a sequenceDecoder in registers.
 type reader struct {
 	decoder, constants reg.Register
@@ -41,21 +54,74 @@ type reader struct {
 }
 
 func runEasySequences() {
-	block := constants()
 	TEXT("runEasySequencesAsm", NOSPLIT, "func(d, out *struct{}, count, lastPos, lastLiteral int) (left int, hasNext bool)")
-	Comment("This comes first, since some build modes use R15 to find a global.")
-	constants := GP64()
-	LEAQ(block, constants)
-	r := startReader(constants)
-	w := startWriter(constants)
+	r := startReader()
+	r.load()
+	w := startWriter(r.constants)
 	left := spill(Load(Param("count"), GP64()))
 
 	Label("loop")
-	s := r.read("stop")
+	s := r.resolve(r.read("stop"))
 	rareCases := w.execute(s, "notRoomy")
 	DECQ(left)
 	JNZ(LabelRef("loop"))
+	r.endRun(s, left, func() {
+		r.save()
+		r.saveRecent()
+		w.save()
+	})
+	rareCases()
+}
 
+// sequenceSize is the size of a sequence in memory.
+const sequenceSize = 12
+
+func readEasySequences() {
+	TEXT("readEasySequencesAsm", NOSPLIT, "func(d, list *struct{}, count int) (left int)")
+	r := reader{decoder: Load(Param("d"), GP64())}
+	r.load()
+	list := Load(Param("list"), GP64())
+	left := Load(Param("count"), GP64())
+
+	Label("loop")
+	r.read("stop").store(at(list, 0))
+	ADDQ(Imm(sequenceSize), list)
+	DECQ(left)
+	JNZ(LabelRef("loop"))
+
+	Label("stop")
+	Store(left, Return("left"))
+	r.save()
+	RET()
+}
+
+func executeEasySequences() {
+	TEXT("executeEasySequencesAsm", NOSPLIT, "func(d, out, list *struct{}, count, lastPos, lastLiteral int) (left int, hasNext bool)")
+	r := startReader()
+	w := startWriter(r.constants)
+	list := Load(Param("list"), GP64())
+	left := Load(Param("count"), GP64())
+
+	Label("loop")
+	s := sequence{GP64(), GP64(), GP64()}
+	for i, member := range s.members() {
+		MOVL(at(list, 4*i), member.As32())
+	}
+	s = r.resolve(s)
+	rareCases := w.execute(s, "notRoomy")
+	ADDQ(Imm(sequenceSize), list)
+	DECQ(left)
+	JNZ(LabelRef("loop"))
+	r.endRun(s, left, func() {
+		r.saveRecent()
+		w.save()
+	})
+	rareCases()
+}
+
+// endRun writes the two ends of a kernel that carries sequences out: stop, and
+// notRoomy, which leaves s to the caller.
+func (r reader) endRun(s sequence, left Op, save func()) {
 	Label("stop")
 	hasNext := GP64()
 	XORL(hasNext.As32(), hasNext.As32())
@@ -64,35 +130,45 @@ func runEasySequences() {
 	count := GP64()
 	MOVQ(left, count)
 	Store(count, Return("left"))
-	r.save()
-	w.save()
+	save()
 	VZEROUPPER()
 	RET()
 
 	Label("notRoomy")
-	for i, member := range []reg.GPVirtual{s.literals, s.length, s.distance} {
-		MOVL(member.As32(), at(r.decoder, decoderNext+4*i))
-	}
+	s.store(at(r.decoder, decoderNext))
 	MOVL(U32(1), hasNext.As32())
 	JMP(LabelRef("return"))
-
-	rareCases()
 }
 
-func startReader(constants reg.Register) reader {
-	r := reader{decoder: Load(Param("d"), GP64()), constants: constants, unread: GP64(), recent: XMM()}
+// startReader begins a kernel with what resolve needs.
+func startReader() reader {
+	Comment("This comes first, since some build modes use R15 to find a global.")
+	constants := GP64()
+	LEAQ(constantsBlock, constants)
+	r := reader{decoder: Load(Param("d"), GP64()), constants: constants, recent: XMM()}
+	VMOVDQU(at(r.decoder, decoderRecent), r.recent)
+	return r
+}
+
+func (r reader) saveRecent() {
+	for i := range r.states {
+		VPEXTRD(Imm(uint64(i)), r.recent, at(r.decoder, decoderRecent+4*i))
+	}
+}
+
+// load gets what read needs, and save puts that back.
+func (r *reader) load() {
+	r.unread = GP64()
 	MOVQ(at(r.decoder, decoderFrame), r.unread)
 	SHLQ(Imm(3), r.unread)
 	least := GP64()
 	LEAQ(at(r.unread, windowBits), least)
 	r.leastBits = spill(least)
 	ADDQ(at(r.decoder, decoderUnread), r.unread)
-	VMOVDQU(at(r.decoder, decoderRecent), r.recent)
 	for i := range r.states {
 		r.states[i] = GP64()
 		MOVL(at(r.decoder, decoderStates+4*i), r.states[i].As32())
 	}
-	return r
 }
 
 func (r reader) save() {
@@ -101,7 +177,6 @@ func (r reader) save() {
 	MOVQ(r.unread, at(r.decoder, decoderUnread))
 	for i, state := range r.states {
 		MOVL(state.As32(), at(r.decoder, decoderStates+4*i))
-		VPEXTRD(Imm(uint64(i)), r.recent, at(r.decoder, decoderRecent+4*i))
 	}
 }
 
@@ -155,7 +230,13 @@ func (r reader) read(tooLong string) sequence {
 	offset := word
 	BZHIQ(values[offsetField], word, offset)
 	BTSL(values[offsetField].As32(), offset.As32())
-	return sequence{values[literalsField], values[matchField], r.distance(offset, values[literalsField])}
+	return sequence{values[literalsField], values[matchField], offset}
+}
+
+// resolve turns the offset that read gives into a distance.
+func (r reader) resolve(s sequence) sequence {
+	s.distance = r.distance(s.distance, s.literals)
+	return s
 }
 
 // distance is sequenceDecoder.distance with no branches, which would be guessed badly.
