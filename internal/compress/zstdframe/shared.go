@@ -107,6 +107,7 @@ func (f *sharedFrame) finish() error {
 func (f *sharedFrame) share() error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	defer f.changed.Broadcast() // nobody is to wait after the end, or after a failure
 	for f.err == nil {
 		switch {
 		case f.oldest().writable && !f.writing:
@@ -119,18 +120,16 @@ func (f *sharedFrame) share() error {
 			f.changed.Wait()
 		}
 	}
-	f.changed.Broadcast()
 	return f.err
 }
 
-// unlocked runs work without the lock, records its failure, and wakes those who wait.
+// unlocked runs work without the lock, and records its failure.
 func (f *sharedFrame) unlocked(work func() error) {
 	err := errAbandoned // unless work returns
 	f.mu.Unlock()
 	defer func() {
 		f.mu.Lock()
 		f.err = cmp.Or(f.err, err)
-		f.changed.Broadcast()
 	}()
 	err = work()
 }
@@ -177,6 +176,10 @@ func (f *sharedFrame) writeOldest() {
 	f.unlocked(func() error { return f.write(b) })
 	f.writing, b.writable = false, false
 	f.written++
+	// Waking a goroutine takes the writer's time, so it is done for several blocks at once.
+	if f.taken-f.written <= maxAhead/2 {
+		f.changed.Broadcast()
+	}
 }
 
 // write adds a block to the output.
