@@ -12,12 +12,16 @@ import (
 
 func decode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 	s := readSettings(params)
+	unbits := (*shuffle.Transposer).Unbits
+	if codec.Far(out) {
+		unbits = (*shuffle.Transposer).UnbitsFar
+	}
 	if s.codec == None {
 		l, err := s.layout(uint64(len(src)))
 		if err != nil {
 			return nil, codec.Corruptf("%w", err)
 		}
-		return l.transposeBlocks(out, src, l.wantedBlocks(out, len(src)), (*shuffle.Transposer).Unbits)
+		return l.transposeBlocks(out, src, l.wantedBlocks(out, len(src)), unbits)
 	}
 	l, total, err := s.readHeader(src, out.Limit())
 	if err != nil {
@@ -36,7 +40,7 @@ func decode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := decoding{layout: l, compressor: &compressors[s.codec], dst: dst, src: src, starts: x.starts}
+	d := decoding{layout: l, compressor: &compressors[s.codec], unbits: unbits, dst: dst, src: src, starts: x.starts}
 	if err := blockwise.Each(out, l.wantedBlocks(out, total), l.block, d); err != nil {
 		return nil, err
 	}
@@ -99,6 +103,7 @@ func (x *index) read(src []byte, blocks int) (tail []byte, err error) {
 type decoding struct {
 	layout
 	*compressor
+	unbits   transpose
 	dst, src []byte
 	starts   []int
 }
@@ -113,7 +118,7 @@ func (d decoding) Do(blocks blockwise.Range) error {
 		if err := d.decompress(rows, stored); err != nil {
 			return fmt.Errorf("block %d: %w", i, err)
 		}
-		w.Unbits(block, rows, d.elemSize)
+		d.unbits(&w.Transposer, block, rows, d.elemSize)
 	}
 	return nil
 }

@@ -47,6 +47,8 @@ func (d decoder) decode(w *engine.Worker, tile *grid.Tile, stored []byte, mask u
 	switch {
 	case shuffled:
 		chunk, err = w.Runner.Decode(d.pipe, stored, mask, 1, nil)
+	case tile.Full() && d.far:
+		chunk, err = w.Runner.DecodeFar(d.pipe, stored, mask, d.inPlace(tile, dst))
 	case tile.Full():
 		chunk, err = w.Runner.Decode(d.pipe, stored, mask, 0, d.inPlace(tile, dst))
 	default:
@@ -104,8 +106,12 @@ func (d decoder) placeShuffled(w *engine.Worker, tile *grid.Tile, chunk []byte, 
 		})
 		return
 	}
+	gather := shuffle.Gather
+	if d.far && !e.converts && !e.goPadding.Any() { // or the elements are read at once
+		gather = shuffle.GatherFar
+	}
 	d.placeMade(w, tile, dst, func(elements []byte, from int) {
-		gatherRow(w, elements, chunk[from:], stride, e.fileSize)
+		gatherRow(w, gather, elements, chunk[from:], stride, e.fileSize)
 	})
 }
 

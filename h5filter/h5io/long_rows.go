@@ -9,13 +9,16 @@ import (
 // in the caller's memory in one piece is a single row, whatever its shape.
 const shareBytes = 512 << 10
 
-// gatherRow is shuffle.Gather, with the help of idle workers.
-func gatherRow(w *engine.Worker, row, planes []byte, stride, size int) {
+// A gatherFunc is shuffle.Gather or shuffle.GatherFar.
+type gatherFunc func(dst, planes []byte, stride, size int)
+
+// gatherRow is gather, with the help of idle workers.
+func gatherRow(w *engine.Worker, gather gatherFunc, row, planes []byte, stride, size int) {
 	if len(row) <= 2*shareBytes {
-		shuffle.Gather(row, planes, stride, size)
+		gather(row, planes, stride, size)
 		return
 	}
-	shareRow(w, row, size, func(part []byte, first int) { shuffle.Gather(part, planes[first:], stride, size) })
+	shareRow(w, row, size, func(part []byte, first int) { gather(part, planes[first:], stride, size) })
 }
 
 // scatterRow is shuffle.Scatter, with the help of idle workers.

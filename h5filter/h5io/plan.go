@@ -43,6 +43,9 @@ type plan struct {
 	caches     bool
 	firstChunk glance
 
+	// far says that a read does best to write its result past the processor's cache.
+	far bool
+
 	// These are set only for writing.
 	owner    *writes.File
 	chunks   *writes.ChunkWriter // on the direct path

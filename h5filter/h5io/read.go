@@ -57,6 +57,8 @@ func read(p *plan, dst []byte) error {
 		return err
 	}
 	if p.meter.Direct {
+		// The system clears a new page into the cache, and there plain stores are faster.
+		p.far = len(dst) >= farBytes && pages.Touched(dst)
 		return reader{p}.read(dst)
 	}
 	return newLibraryReader(p).read(dst)

@@ -1,13 +1,16 @@
 package codec
 
 // Blocks is what a caller offers to a filter that cuts a chunk into independent
-// blocks. The zero value offers nothing. Filters use it through Spread and Wanted.
+// blocks. The zero value offers nothing. Filters use it through the functions below.
 type Blocks struct {
 	// Spreader lends other goroutines to the filter. It may be nil.
 	Spreader Spreader
 	// From and To bound the bytes of a decoder's result that will be used. If To
 	// is 0, all of them will.
 	From, To int
+	// Far says that the result is part of an array too large for the processor's
+	// cache, and that nothing reads it before that array is whole.
+	Far bool
 }
 
 // A Spreader runs numbered tasks on the goroutines that have nothing else to do.
@@ -46,4 +49,10 @@ func Wanted(out Output, size int) (from, to int) {
 		return 0, size
 	}
 	return min(buffer.Blocks.From, size), min(buffer.Blocks.To, size)
+}
+
+// Far reports whether a decoder does best to write its result past the cache.
+func Far(out Output) bool {
+	buffer, ok := out.(*Buffer)
+	return ok && buffer.Blocks.Far
 }

@@ -103,16 +103,23 @@ func (r *Runner) Append(dst, result []byte) []byte {
 // first, which is 0, or 1 where Shuffles. The result has the chunk's length. If
 // dest is not nil, it has that length too, and the result may be dest itself.
 func (r *Runner) Decode(p *Pipeline, data []byte, mask uint32, first int, dest []byte) ([]byte, error) {
-	return r.decode(p, data, mask, first, dest, 0, 0)
+	return r.decode(p, data, mask, first, dest, codec.Blocks{})
+}
+
+// DecodeFar is like Decode from filter 0, for a dest that nobody will read soon.
+func (r *Runner) DecodeFar(p *Pipeline, data []byte, mask uint32, dest []byte) ([]byte, error) {
+	return r.decode(p, data, mask, 0, dest, codec.Blocks{Far: dest != nil})
 }
 
 // DecodePart is like Decode from filter 0, but only the bytes of the result between
 // from and to are defined. A filter that works in blocks skips the others.
 func (r *Runner) DecodePart(p *Pipeline, data []byte, mask uint32, from, to int) ([]byte, error) {
-	return r.decode(p, data, mask, 0, nil, from, to)
+	return r.decode(p, data, mask, 0, nil, codec.Blocks{From: from, To: to})
 }
 
-func (r *Runner) decode(p *Pipeline, data []byte, mask uint32, first int, dest []byte, from, to int) ([]byte, error) {
+// decode tells the filter that gives the chunk itself what use says of it.
+func (r *Runner) decode(p *Pipeline, data []byte, mask uint32, first int, dest []byte, use codec.Blocks) ([]byte, error) {
+	use.Spreader = r.Spreader
 	defer r.endLoans()
 	for i := len(p.steps) - 1; i >= first; i-- {
 		if mask&(1<<i) != 0 {
@@ -122,8 +129,7 @@ func (r *Runner) decode(p *Pipeline, data []byte, mask uint32, first int, dest [
 		var into []byte
 		earlier := uint32(1)<<i - 1
 		if mask&earlier == earlier { // this filter gives the chunk itself
-			into = dest
-			buffer.Blocks.From, buffer.Blocks.To = from, to
+			into, buffer.Blocks = dest, use
 		}
 		var err error
 		f, expected := p.filters[i], InputSize(p.filters, i, mask, p.chunkBytes)

@@ -26,6 +26,7 @@ func (c *Chunk) Decode(out codec.Output, dst []byte, from, to int) error {
 	if err != nil {
 		return err
 	}
+	blocks.far = codec.Far(out)
 	return blockwise.Each(out, blockwise.Covering(from, to, c.block), c.block, decoding{blocks, dst})
 }
 
@@ -53,6 +54,7 @@ type Blocks struct {
 	header
 	data  []byte
 	first []byte // the decoded first block, if the others depend on it
+	far   bool   // nobody will read the blocks soon
 }
 
 // Blocks prepares to decode a chunk that has neither Plain content nor a Pattern.
@@ -97,7 +99,7 @@ func (b *Blocks) Decode(w *Scratch, dst []byte, i int) error {
 	}
 	for _, f := range slices.Backward(b.filters[:]) {
 		if b.changes(f, len(dst)) {
-			w.undo(f, there, here, first)
+			w.undo(f, there, here, first, b.far && filters == 1)
 			here, there = there, here
 		}
 	}

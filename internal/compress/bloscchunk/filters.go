@@ -126,14 +126,18 @@ func (w *Scratch) shuffle(f filter, dst, src []byte) {
 }
 
 // undo reverses a filter on the block src. first is the decoded first block of
-// the chunk, and nil while that one is being decoded.
-func (w *Scratch) undo(f filter, dst, src, first []byte) {
+// the chunk, and nil while that one is being decoded. far says that nobody will read dst soon.
+func (w *Scratch) undo(f filter, dst, src, first []byte, far bool) {
+	unbytes, unbits := shuffle.Unbytes, (*shuffle.Transposer).Unbits
+	if far {
+		unbytes, unbits = shuffle.UnbytesFar, (*shuffle.Transposer).UnbitsFar
+	}
 	switch f.id {
 	case filterByteShuffle:
-		shuffle.Unbytes(dst, src, f.size)
+		unbytes(dst, src, f.size)
 	case filterBitShuffle:
 		grouped := len(src) - len(src)%(bitGroup*f.size)
-		w.bits.Unbits(dst[:grouped], src[:grouped], f.size)
+		unbits(&w.bits, dst[:grouped], src[:grouped], f.size)
 		copy(dst[grouped:], src[grouped:])
 	case filterDelta:
 		undoDelta(dst, src, first, f.size)

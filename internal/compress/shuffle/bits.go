@@ -16,8 +16,10 @@ func (t *Transposer) Bits(dst, src []byte, size int) {
 }
 
 // Unbits is the inverse of Bits.
-func (t *Transposer) Unbits(dst, src []byte, size int) {
-	whole := t.move(toElements, src, dst[:len(src)], size)
+func (t *Transposer) Unbits(dst, src []byte, size int) { t.unbits(toElements, dst, src, size) }
+
+func (t *Transposer) unbits(dir direction, dst, src []byte, size int) {
+	whole := t.move(dir, src, dst[:len(src)], size)
 	copy(dst[whole:], src[whole:])
 }
 
@@ -48,7 +50,7 @@ func (t *Transposer) move(dir direction, rows, elems []byte, size int) int {
 		for j := range size {
 			moveBits(dir, rows[j*n+start/8:], n/8, planes[j*count:][:count])
 		}
-		if size > 1 && dir == toElements {
+		if size > 1 && dir != toPlanes {
 			moveBytes(dir, planes, count, part, size)
 		}
 	}

@@ -14,9 +14,11 @@ func Bytes(dst, src []byte, size int) {
 }
 
 // Unbytes is the inverse of Bytes.
-func Unbytes(dst, src []byte, size int) {
+func Unbytes(dst, src []byte, size int) { unbytes(toElements, dst, src, size) }
+
+func unbytes(dir direction, dst, src []byte, size int) {
 	n := len(src) / size
-	moveBytes(toElements, src, n, dst[:n*size], size)
+	moveBytes(dir, src, n, dst[:n*size], size)
 	copy(dst[n*size:len(src)], src[n*size:])
 }
 
@@ -32,9 +34,13 @@ func Gather(dst, planes []byte, stride, size int) {
 }
 
 // direction says which of the two layouts is written.
-type direction bool
+type direction int
 
-const toPlanes, toElements direction = true, false
+const (
+	toPlanes direction = iota
+	toElements
+	toFarElements // see far.go
+)
 
 func moveBytes(dir direction, planes []byte, stride int, elems []byte, size int) {
 	n := len(elems) / size
@@ -46,6 +52,8 @@ func moveBytes(dir direction, planes []byte, stride int, elems []byte, size int)
 		copy(planes, elems)
 	case size == 1:
 		copy(elems, planes)
+	case dir == toFarElements:
+		gatherFar(elems, planes, stride, size)
 	default:
 		if done := moveBytesVector(dir, planes, stride, elems, size, n); done < n {
 			moveBytesGeneric(dir, planes[done:], stride, elems[done*size:], size, n-done)

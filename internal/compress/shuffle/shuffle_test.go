@@ -69,6 +69,7 @@ func TestBytes(t *testing.T) {
 				}
 				src := codectest.Sample(codectest.Random, n*size+n%2*(size-1))
 				checkPair(t, Bytes, Unbytes, src, bytesByDefinition(src, size), size)
+				checkPair(t, Bytes, UnbytesFar, src, bytesByDefinition(src, size), size)
 			}
 		}
 	})
@@ -84,6 +85,7 @@ func TestBits(t *testing.T) {
 				}
 				src := codectest.Sample(codectest.Random, 8*groups*size+groups%2*(size-1))
 				checkPair(t, tr.Bits, tr.Unbits, src, bitsByDefinition(src, size), size)
+				checkPair(t, tr.Bits, tr.UnbitsFar, src, bitsByDefinition(src, size), size)
 			}
 		}
 	})
@@ -127,12 +129,15 @@ func TestMisusePanics(t *testing.T) {
 
 func FuzzTransforms(f *testing.F) {
 	f.Add(codectest.Sample(codectest.Random, 1100), uint8(3))
+	f.Add(codectest.Sample(codectest.Random, 4300), uint8(7))
 	f.Fuzz(func(t *testing.T, src []byte, sizeLess1 uint8) {
 		size := int(sizeLess1) + 1
 		checkPair(t, Bytes, Unbytes, src, bytesByDefinition(src, size), size)
+		checkPair(t, Bytes, UnbytesFar, src, bytesByDefinition(src, size), size)
 		var tr Transposer
 		src = src[:len(src)-len(src)/size%8*size]
 		checkPair(t, tr.Bits, tr.Unbits, src, bitsByDefinition(src, size), size)
+		checkPair(t, tr.Bits, tr.UnbitsFar, src, bitsByDefinition(src, size), size)
 	})
 }
 

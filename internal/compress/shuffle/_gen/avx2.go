@@ -61,10 +61,7 @@ func (g *avx2) loops(count int) {
 // loop steps through the elements. Its last step may overlap the one before.
 func (g *avx2) loop(count, lanes int) {
 	g.lanes = lanes
-	g.free = []reg.VecPhysical{
-		reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7,
-		reg.Y8, reg.Y9, reg.Y10, reg.Y11, reg.Y12, reg.Y13, reg.Y14, reg.Y15,
-	}
+	g.freeAll()
 	masks := g.bitMasks()
 	name := fmt.Sprintf("planes%d_lanes%d", count, lanes)
 	i, elem := GP64(), GP64()
@@ -80,10 +77,7 @@ func (g *avx2) loop(count, lanes int) {
 	if lanes == 2 && !g.bits {
 		g.prefetch(elem, count*lanes*laneBytes)
 	}
-	v := make([]reg.VecPhysical, count)
-	for r := range v {
-		v[r] = g.take()
-	}
+	v := g.takeEach(count)
 	if g.gather {
 		g.movePlanes(v, i, name)
 		g.swapBits(v, masks)
@@ -116,6 +110,21 @@ func (g *avx2) take() reg.VecPhysical {
 	v := g.free[0]
 	g.free = g.free[1:]
 	return v
+}
+
+func (g *avx2) takeEach(count int) []reg.VecPhysical {
+	v := make([]reg.VecPhysical, count)
+	for r := range v {
+		v[r] = g.take()
+	}
+	return v
+}
+
+func (g *avx2) freeAll() {
+	g.free = []reg.VecPhysical{
+		reg.Y0, reg.Y1, reg.Y2, reg.Y3, reg.Y4, reg.Y5, reg.Y6, reg.Y7,
+		reg.Y8, reg.Y9, reg.Y10, reg.Y11, reg.Y12, reg.Y13, reg.Y14, reg.Y15,
+	}
 }
 
 // move loads v from mem, or stores it there.

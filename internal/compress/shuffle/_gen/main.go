@@ -54,6 +54,7 @@ func main() {
 		avx2Function(k)
 	}
 	avx2Function(pickKernel)
+	streamFunction()
 	build.Generate()
 	if err := os.WriteFile("../kernels_arm64.s", neonFile(), 0o644); err != nil {
 		log.Fatal(err)

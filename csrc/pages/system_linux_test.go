@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"unsafe"
+
+	"golang.org/x/sys/unix"
 )
 
 // flagsAt returns the kernel's flags for the mapping that holds an address.
@@ -40,4 +42,17 @@ func TestLargeBuffersAskForHugePages(t *testing.T) {
 		t.Errorf("the buffer's mapping has %v", flags)
 	}
 	runtime.KeepAlive(buffer)
+}
+
+func TestTouched(t *testing.T) {
+	buffer, err := unix.Mmap(-1, 0, hugeSize, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANON)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = unix.Munmap(buffer) }()
+	before := Touched(buffer[1:])
+	clear(buffer)
+	if after := Touched(buffer[1:]); before || !after {
+		t.Errorf("Touched gives %v for new memory, and %v once that is written", before, after)
+	}
 }
