@@ -23,7 +23,8 @@ const (
 // The elements are the caller's array, which is seldom in the cache. The processor's
 // own prefetching does not keep up with a kernel.
 const (
-	prefetchBytes = 2048
+	// A row that is shorter than one of these looks less far ahead, or not at all.
+	nearPrefetch, farPrefetch = 2 << 10, 8 << 10
 	// prefetchStep is how much a kernel asks for in each of its steps over windows.
 	prefetchStep = 2 * window * window
 )
@@ -32,10 +33,12 @@ const (
 // window that starts at that column in rows of n elements.
 func reach(column, size, n int) int {
 	switch {
-	case n*size <= prefetchBytes:
+	case n*size <= nearPrefetch:
 		return 0 // what follows a short row is another chunk's
+	case size <= window && n*size < farPrefetch:
+		return nearPrefetch
 	case size <= window:
-		return prefetchBytes
+		return farPrefetch
 	}
 	// Each window's pass over a tile asks for its own share of the next tile.
 	return largeTile*size + (column+window-1)/window*prefetchStep - column

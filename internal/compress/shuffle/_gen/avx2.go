@@ -98,9 +98,10 @@ func (g *avx2) loop(count, lanes int) {
 const cacheLine = 64
 
 // prefetch asks for the elements of a later step. An address past the end does no harm.
+// They go to the second-level cache, which can wait for more lines at once than the first.
 func (g *avx2) prefetch(elem reg.Register, stepBytes int) {
 	for offset := 0; offset < stepBytes; offset += cacheLine {
-		PREFETCHT0(Mem{Base: elem, Index: g.ahead, Scale: 1, Disp: offset})
+		PREFETCHT1(Mem{Base: elem, Index: g.ahead, Scale: 1, Disp: offset})
 	}
 }
 
