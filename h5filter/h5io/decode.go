@@ -82,7 +82,7 @@ func (d decoder) inPlace(tile *grid.Tile, dst window) []byte {
 // place puts a tile's part of a decoded chunk into dst.
 func (d decoder) place(tile *grid.Tile, chunk []byte, dst window) {
 	e := d.elements
-	grid.Rows(tile.Part, tile.Whole, dst.box, func(from, to, n int) {
+	dst.rows(tile.Part, tile.Whole, e.size, func(from, to, n int) {
 		d.fillRow(dst, dst.data[to*e.size:][:n*e.size], chunk[from*e.fileSize:][:n*e.fileSize])
 	})
 }
@@ -101,7 +101,7 @@ func (d decoder) placeShuffled(w *engine.Worker, tile *grid.Tile, chunk []byte, 
 	e, stride := d.elements, tile.Whole.Len()
 	if e.converter != nil && e.converter.Sources != nil {
 		// To move the bytes of a record is only to take its planes in another order.
-		grid.Rows(tile.Part, tile.Whole, dst.box, func(from, to, n int) {
+		dst.rows(tile.Part, tile.Whole, e.size, func(from, to, n int) {
 			shuffle.Pick(dst.data[to*e.size:][:n*e.size], chunk[from:], stride, e.converter.Sources)
 		})
 		return
@@ -124,7 +124,7 @@ func (d decoder) placeFill(w *engine.Worker, tile *grid.Tile, dst window) {
 func (d decoder) placeMade(w *engine.Worker, tile *grid.Tile, dst window, produce func(elements []byte, from int)) {
 	e := d.elements
 	step := max(stepBytes/e.fileSize, 1)
-	grid.Rows(tile.Part, tile.Whole, dst.box, func(from, to, n int) {
+	dst.rows(tile.Part, tile.Whole, e.size, func(from, to, n int) {
 		row := dst.data[to*e.size:][:n*e.size]
 		if !e.converts {
 			produce(row, from)

@@ -150,7 +150,7 @@ func (e encoder) gatherShuffled(w *engine.Worker, tile *grid.Tile, src window) [
 	stride := tile.Whole.Len()
 	step := max(stepBytes/fileSize, 1)
 	asItIs := e.storesAsItIs()
-	grid.Rows(tile.Part, src.box, tile.Whole, func(from, to, n int) {
+	src.rows(tile.Part, tile.Whole, size, func(to, from, n int) {
 		row := src.data[from*size:][:n*size]
 		if asItIs {
 			scatterRow(w, chunk[to:], stride, row, fileSize)
@@ -186,7 +186,7 @@ func (p *plan) storesAsItIs() bool {
 // gatherRows puts a box of the caller's elements into dst, as the filters get them.
 func (p *plan) gatherRows(box grid.Box, src, dst window) {
 	size, fileSize := p.elements.size, p.elements.fileSize
-	grid.Rows(box, src.box, dst.box, func(from, to, n int) {
+	src.rows(box, dst.box, size, func(to, from, n int) {
 		p.prepare(dst.data[to*fileSize:][:n*fileSize], src.data[from*size:][:n*size])
 	})
 }

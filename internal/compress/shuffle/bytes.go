@@ -52,7 +52,7 @@ func moveBytes(dir direction, planes []byte, stride int, elems []byte, size int)
 		copy(planes, elems)
 	case size == 1:
 		copy(elems, planes)
-	case dir == toFarElements:
+	case dir == toFarElements && len(elems) >= leastStreamed:
 		gatherFar(elems, planes, stride, size)
 	default:
 		if done := moveBytesVector(dir, planes, stride, elems, size, n); done < n {

@@ -4,6 +4,9 @@ package shuffle
 // too large to stay in the cache that is wasted, and halves the speed. So these
 // functions write past the cache where the processor allows.
 
+// leastStreamed is the length of a row that repays waiting for its stores to drain.
+const leastStreamed = 4 << 10
+
 // GatherFar is Gather for a dst that nobody will read soon.
 func GatherFar(dst, planes []byte, stride, size int) {
 	moveBytes(toFarElements, planes, stride, dst, size)

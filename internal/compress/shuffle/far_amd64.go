@@ -8,15 +8,13 @@ const (
 	cacheLine = 64
 	// streamStep is the number of elements that the kernel moves at once.
 	streamStep = 2 * window
-	// leastStreamed is the length of a row that repays waiting for its stores to drain.
-	leastStreamed = 4 << 10
 )
 
 // streamVector gathers as many elements as it can past the cache. It returns the
 // number of the first of them, and of the one after the last.
 func streamVector(elems, planes []byte, stride, size int) (first, end int) {
 	packed := size == 2 || size == 4 || size == 8
-	if !useVector || !packed || len(elems) < leastStreamed {
+	if !useVector || !packed {
 		return 0, 0
 	}
 	toNextLine := int(-uintptr(unsafe.Pointer(&elems[0])) % cacheLine)
@@ -36,3 +34,8 @@ func streamVector(elems, planes []byte, stride, size int) (first, end int) {
 //
 //go:noescape
 func streamBytes(planes *byte, stride int, elems *byte, size, n int)
+
+// Prefetch has the processor start to fetch some elements that will soon be moved.
+//
+//go:noescape
+func Prefetch(elems []byte)

@@ -2862,3 +2862,18 @@ planes8:
 	SFENCE
 	VZEROUPPER
 	RET
+
+// func Prefetch(elems []byte)
+// Requires: MMX+
+TEXT ·Prefetch(SB), NOSPLIT, $0-24
+	MOVQ elems_base+0(FP), AX
+	MOVQ elems_len+8(FP), CX
+	ADDQ AX, CX
+	ANDQ $-64, AX
+
+next:
+	PREFETCHT1 (AX)
+	ADDQ       $0x40, AX
+	CMPQ       AX, CX
+	JCS        next
+	RET

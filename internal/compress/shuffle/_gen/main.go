@@ -55,6 +55,7 @@ func main() {
 	}
 	avx2Function(pickKernel)
 	streamFunction()
+	prefetchFunction()
 	build.Generate()
 	if err := os.WriteFile("../kernels_arm64.s", neonFile(), 0o644); err != nil {
 		log.Fatal(err)
