@@ -69,7 +69,8 @@ uint32_to_uint32:
 	JNZ   uint32_to_uint32_streamed
 
 uint32_to_uint32_cached:
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	VMOVDQU    (CX), Y1
 	VPSHUFB    Y0, Y1, Y1
 	VMOVDQU    Y1, (AX)
@@ -101,7 +102,8 @@ float32_to_float64:
 	JNZ   float32_to_float64_streamed
 
 float32_to_float64_cached:
-	PREFETCHT0   4096(AX)
+	PREFETCHT1   8192(AX)
+	PREFETCHT1   8192(CX)
 	VMOVDQU      (CX), Y1
 	VPSHUFB      Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
@@ -141,7 +143,8 @@ int32_to_float64:
 	JNZ   int32_to_float64_streamed
 
 int32_to_float64_cached:
-	PREFETCHT0   4096(AX)
+	PREFETCHT1   8192(AX)
+	PREFETCHT1   8192(CX)
 	VMOVDQU      (CX), Y1
 	VPSHUFB      Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
@@ -181,7 +184,8 @@ int32_to_int64:
 	JNZ   int32_to_int64_streamed
 
 int32_to_int64_cached:
-	PREFETCHT0   4096(AX)
+	PREFETCHT1   8192(AX)
+	PREFETCHT1   8192(CX)
 	VMOVDQU      (CX), Y1
 	VPSHUFB      Y0, Y1, Y1
 	VEXTRACTI128 $0x01, Y1, X2
@@ -221,7 +225,8 @@ int16_to_float32:
 	JNZ   int16_to_float32_streamed
 
 int16_to_float32_cached:
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	VMOVDQU    (CX), X1
 	VPSHUFB    X0, X1, X1
 	VPMOVSXWD  X1, Y1
@@ -257,7 +262,8 @@ int16_to_float64:
 	JNZ   int16_to_float64_streamed
 
 int16_to_float64_cached:
-	PREFETCHT0   4096(AX)
+	PREFETCHT1   8192(AX)
+	PREFETCHT1   8192(CX)
 	VMOVDQU      (CX), X1
 	VPSHUFB      X0, X1, X1
 	VPMOVSXWD    X1, Y1
@@ -299,7 +305,8 @@ int16_to_int32:
 	JNZ   int16_to_int32_streamed
 
 int16_to_int32_cached:
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	VMOVDQU    (CX), X1
 	VPSHUFB    X0, X1, X1
 	VPMOVSXWD  X1, Y1
@@ -333,7 +340,8 @@ int16_to_int64:
 	JNZ   int16_to_int64_streamed
 
 int16_to_int64_cached:
-	PREFETCHT0   4096(AX)
+	PREFETCHT1   8192(AX)
+	PREFETCHT1   8192(CX)
 	VMOVDQU      (CX), X1
 	VPSHUFB      X0, X1, X1
 	VPMOVSXWD    X1, Y1
@@ -375,7 +383,8 @@ uint16_to_float32:
 	JNZ   uint16_to_float32_streamed
 
 uint16_to_float32_cached:
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	VMOVDQU    (CX), X1
 	VPSHUFB    X0, X1, X1
 	VPMOVZXWD  X1, Y1
@@ -411,7 +420,8 @@ uint16_to_float64:
 	JNZ   uint16_to_float64_streamed
 
 uint16_to_float64_cached:
-	PREFETCHT0   4096(AX)
+	PREFETCHT1   8192(AX)
+	PREFETCHT1   8192(CX)
 	VMOVDQU      (CX), X1
 	VPSHUFB      X0, X1, X1
 	VPMOVZXWD    X1, Y1
@@ -453,7 +463,8 @@ uint16_to_int32:
 	JNZ   uint16_to_int32_streamed
 
 uint16_to_int32_cached:
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	VMOVDQU    (CX), X1
 	VPSHUFB    X0, X1, X1
 	VPMOVZXWD  X1, Y1
@@ -487,7 +498,8 @@ uint16_to_int64:
 	JNZ   uint16_to_int64_streamed
 
 uint16_to_int64_cached:
-	PREFETCHT0   4096(AX)
+	PREFETCHT1   8192(AX)
+	PREFETCHT1   8192(CX)
 	VMOVDQU      (CX), X1
 	VPSHUFB      X0, X1, X1
 	VPMOVZXWD    X1, Y1
@@ -529,7 +541,8 @@ int8_to_float32:
 	JNZ   int8_to_float32_streamed
 
 int8_to_float32_cached:
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	VPMOVSXBD  (CX), Y0
 	VCVTDQ2PS  Y0, Y0
 	VMOVDQU    Y0, (AX)
@@ -561,7 +574,8 @@ int8_to_float64:
 	JNZ   int8_to_float64_streamed
 
 int8_to_float64_cached:
-	PREFETCHT0   4096(AX)
+	PREFETCHT1   8192(AX)
+	PREFETCHT1   8192(CX)
 	VPMOVSXBD    (CX), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
@@ -599,7 +613,8 @@ int8_to_int32:
 	JNZ   int8_to_int32_streamed
 
 int8_to_int32_cached:
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	VPMOVSXBD  (CX), Y0
 	VMOVDQU    Y0, (AX)
 	ADDQ       $0x08, CX
@@ -629,7 +644,8 @@ int8_to_int64:
 	JNZ   int8_to_int64_streamed
 
 int8_to_int64_cached:
-	PREFETCHT0   4096(AX)
+	PREFETCHT1   8192(AX)
+	PREFETCHT1   8192(CX)
 	VPMOVSXBD    (CX), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPMOVSXDQ    X0, Y0
@@ -667,7 +683,8 @@ uint8_to_float32:
 	JNZ   uint8_to_float32_streamed
 
 uint8_to_float32_cached:
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	VPMOVZXBD  (CX), Y0
 	VCVTDQ2PS  Y0, Y0
 	VMOVDQU    Y0, (AX)
@@ -699,7 +716,8 @@ uint8_to_float64:
 	JNZ   uint8_to_float64_streamed
 
 uint8_to_float64_cached:
-	PREFETCHT0   4096(AX)
+	PREFETCHT1   8192(AX)
+	PREFETCHT1   8192(CX)
 	VPMOVZXBD    (CX), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VCVTDQ2PD    X0, Y0
@@ -737,7 +755,8 @@ uint8_to_int32:
 	JNZ   uint8_to_int32_streamed
 
 uint8_to_int32_cached:
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	VPMOVZXBD  (CX), Y0
 	VMOVDQU    Y0, (AX)
 	ADDQ       $0x08, CX
@@ -767,7 +786,8 @@ uint8_to_int64:
 	JNZ   uint8_to_int64_streamed
 
 uint8_to_int64_cached:
-	PREFETCHT0   4096(AX)
+	PREFETCHT1   8192(AX)
+	PREFETCHT1   8192(CX)
 	VPMOVZXBD    (CX), Y0
 	VEXTRACTI128 $0x01, Y0, X1
 	VPMOVSXDQ    X0, Y0
@@ -820,7 +840,8 @@ record_of_1:
 	VMOVDQU    (CX)(DI*1), X1
 	VPSHUFB    X0, X1, X1
 	VMOVDQU    X1, (AX)(R8*1)
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	ADDQ       BX, CX
 	ADDQ       DX, AX
 	DECQ       SI
@@ -844,7 +865,8 @@ record_of_2:
 	VMOVDQU    (CX)(DI*1), X2
 	VPSHUFB    X1, X2, X2
 	VMOVDQU    X2, (AX)(R10*1)
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	ADDQ       BX, CX
 	ADDQ       DX, AX
 	DECQ       SI
@@ -874,7 +896,8 @@ record_of_3:
 	VMOVDQU    (CX)(DI*1), X3
 	VPSHUFB    X2, X3, X3
 	VMOVDQU    X3, (AX)(R12*1)
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	ADDQ       BX, CX
 	ADDQ       DX, AX
 	DECQ       SI
@@ -897,7 +920,8 @@ window:
 	ADDQ       $0x18, R9
 	CMPQ       R9, R8
 	JNE        window
-	PREFETCHT0 4096(AX)
+	PREFETCHT1 8192(AX)
+	PREFETCHT1 8192(CX)
 	ADDQ       BX, CX
 	ADDQ       DX, AX
 	DECQ       SI

@@ -79,7 +79,7 @@ func castEights() {
 		JNZ(LabelRef(streamed))
 
 		Label(cached)
-		prefetchTarget(to)
+		prefetch(to, from)
 		loop(cached, func(values, target Op) { VMOVDQU(values, target) })
 		finish(true)
 
@@ -90,12 +90,15 @@ func castEights() {
 	}
 }
 
-// prefetchBytes is how far ahead of its stores a kernel asks for the target.
-const prefetchBytes = 4096
+// prefetchBytes is how far ahead a kernel asks for memory.
+const prefetchBytes = 8192
 
-// prefetchTarget spares later stores the wait for memory. The target of a read is the
+// prefetch spares later steps the wait for memory. Either the target or the source is the
 // caller's slice, which is seldom in the cache. An address past its end does no harm.
-func prefetchTarget(to Register) { PREFETCHT0(Mem{Base: to, Disp: prefetchBytes}) }
+func prefetch(to, from Register) {
+	PREFETCHT1(Mem{Base: to, Disp: prefetchBytes})
+	PREFETCHT1(Mem{Base: from, Disp: prefetchBytes})
+}
 
 // finish returns a bool.
 func finish(result bool) {
@@ -176,7 +179,7 @@ func permuteRecords() {
 	first := Load(Param("windows"), GP64())
 	end := Load(Param("windowBytes"), GP64())
 	nextRecord := func(label string) {
-		prefetchTarget(to)
+		prefetch(to, from)
 		ADDQ(fromSize, from)
 		ADDQ(toSize, to)
 		DECQ(count)
