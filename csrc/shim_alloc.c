@@ -17,14 +17,17 @@ static bool told_to_fail(void) { return false; }
 
 /* glibc gives memory back to the kernel once twice the largest block that it has
  * seen is free. A call holds several blocks of a chunk's size, so each chunk
- * would fault its pages in again. Showing glibc one larger block, which is never
- * touched, moves that mark, unless the program has set it. The mark is the whole
+ * would fault its pages in again, and so would each dataset's chunk cache, which
+ * has 8 MiB in HDF5 2. Showing glibc one larger block, which is never touched,
+ * moves that mark, unless the program has set it. The mark is the whole
  * process's, so a plugin, which is a guest there, leaves it alone. */
 static void keep_pages_mapped(size_t size) {
 #if defined(__GLIBC__) && !defined(H5F_PLUGIN)
-    enum { FACTOR = 4, FIRST = 128 << 10, LAST = 31 << 20 }; /* the mark's own range */
-    static atomic_size_t shown = FIRST;
-    size_t wanted = size < LAST / FACTOR ? size * FACTOR : LAST;
+    enum { FACTOR = 4, CHUNK_CACHE = 8 << 20 };
+    enum { FIRST = 128 << 10, LAST = 31 << 20 }; /* the mark's own range */
+    static atomic_size_t shown;
+    if (size <= FIRST / FACTOR) return;
+    size_t wanted = size < (LAST - CHUNK_CACHE) / FACTOR ? CHUNK_CACHE + size * FACTOR : LAST;
     if (wanted <= shown) return;
     shown = wanted;
     void *volatile block = malloc(wanted);
