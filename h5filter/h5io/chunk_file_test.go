@@ -114,3 +114,22 @@ func TestClosingEndsAReadAndLetsGoOfTheFile(t *testing.T) {
 	// A descriptor that was left open would still hold the reader's lock.
 	holds(t, reopen(t, path, h5io.ReadWrite()), data)
 }
+
+// The chunks must come from the file that holds the dataset, and not from the one that was opened.
+func TestReadOfADatasetInAnotherFile(t *testing.T) {
+	childPath, data := closedNoise(t)
+	parent, parentPath := newFile(t)
+	decoy := createIn[byte](t, parent, h5io.Layout{Shape: []int{2 * len(data)}, Chunk: []int{noiseChunkBytes}, Stages: stages(t, "fletcher32")})
+	OK(t, h5io.Write(t.Context(), decoy, Noise(2*len(data), 2)))
+	_, err := h5io.CreateGroup(parent, "mounted")
+	OK(t, err)
+	Must(t, "H5Lcreate_external", childPath, "d", parent, "linked", 0, 0)
+	OK(t, parent.Close())
+
+	const readOnly = 0
+	opened, child := New(t, "H5Fopen", parentPath, readOnly, 0), New(t, "H5Fopen", childPath, readOnly, 0)
+	Must(t, "H5Fmount", opened, "mounted", child, 0)
+	for _, name := range []string{"linked", "mounted/d"} {
+		holds(t, New(t, "H5Dopen2", opened, name, 0), data)
+	}
+}
