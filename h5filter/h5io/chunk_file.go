@@ -16,9 +16,6 @@ import (
 // leastFileBytes is the size of a read's chunks from which a chunkFile repays opening it.
 const leastFileBytes = 2 << 20
 
-// signature starts every HDF5 file that has no user block.
-const signature = "\x89HDF\r\n\x1a\n"
-
 // A chunkFile lets workers read stored chunks from the disk themselves, and all at
 // once. libhdf5 would read them one at a time, into another core's cache.
 //
@@ -55,9 +52,9 @@ func (t *target) openChunkFile(tiles *grid.Tiling) *chunkFile {
 
 // hasUserBlock reports whether addresses may count from elsewhere than the file's start.
 func (f *chunkFile) hasUserBlock() bool {
-	var start [len(signature)]byte
+	var start [len(writes.Signature)]byte
 	_, err := f.file.ReadAt(start[:], 0)
-	return err != nil || string(start[:]) != signature
+	return err != nil || string(start[:]) != writes.Signature
 }
 
 // close may be called on nil.
@@ -112,9 +109,8 @@ func (f *chunkFile) read(w *engine.Worker, dst []byte, address int64) (err error
 	if len(dst) <= 2*shareBytes {
 		_, err = f.file.ReadAt(dst, address)
 	} else {
-		err = w.Runner.Spreader.Spread((len(dst)-1)/shareBytes+1, func(i int) error {
-			start := i * shareBytes
-			_, err := f.file.ReadAt(dst[start:min(start+shareBytes, len(dst))], address+int64(start))
+		err = shareParts(w, dst, 1, func(part []byte, first int) error {
+			_, err := f.file.ReadAt(part, address+int64(first))
 			return err
 		})
 	}

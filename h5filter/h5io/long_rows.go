@@ -30,16 +30,23 @@ func scatterRow(w *engine.Worker, planes []byte, stride int, row []byte, size in
 	shareRow(w, row, size, func(part []byte, first int) { shuffle.Scatter(planes[first:], stride, part, size) })
 }
 
-// shareRow cuts a row of elements of size bytes into parts, and calls move with each
-// and the number of its first element.
+// shareRow is shareParts for a move that cannot fail.
 func shareRow(w *engine.Worker, row []byte, size int, move func(part []byte, first int)) {
-	each := max(shareBytes/size, 1)
-	partBytes := each * size
-	err := w.Runner.Spreader.Spread((len(row)-1)/partBytes+1, func(i int) error {
-		move(row[i*partBytes:min((i+1)*partBytes, len(row))], i*each)
+	err := shareParts(w, row, size, func(part []byte, first int) error {
+		move(part, first)
 		return nil
 	})
 	if err != nil {
 		panic(err) // it stands for a panic in move, which must not pass for a shuffled row
 	}
+}
+
+// shareParts cuts a row of elements of size bytes into parts, and calls move with each
+// and the number of its first element.
+func shareParts(w *engine.Worker, row []byte, size int, move func(part []byte, first int) error) error {
+	each := max(shareBytes/size, 1)
+	partBytes := each * size
+	return w.Runner.Spreader.Spread((len(row)-1)/partBytes+1, func(i int) error {
+		return move(row[i*partBytes:min((i+1)*partBytes, len(row))], i*each)
+	})
 }

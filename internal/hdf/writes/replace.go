@@ -42,9 +42,11 @@ func CheckReplace(path string) error {
 	return err
 }
 
-// The start of a superblock (HDF5 File Format Specification, section II.A).
+// Signature starts a superblock, and so every HDF5 file that has no user block.
+const Signature = "\x89HDF\r\n\x1a\n"
+
+// What follows the Signature (HDF5 File Format Specification, section II.A).
 const (
-	signature     = "\x89HDF\r\n\x1a\n"
 	versionAt     = 8
 	flagsAt       = 11
 	firstWithSWMR = 3 // the version
@@ -61,7 +63,7 @@ func markedLive(file *os.File, size int64) bool {
 		if _, err := file.ReadAt(head, at); err != nil {
 			return false
 		}
-		if bytes.HasPrefix(head, []byte(signature)) {
+		if bytes.HasPrefix(head, []byte(Signature)) {
 			return head[versionAt] >= firstWithSWMR && head[flagsAt]&swmrFlag != 0
 		}
 	}
