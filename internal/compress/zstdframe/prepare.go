@@ -4,9 +4,8 @@ import "slices"
 
 // A heritage is what a block may take over from the blocks before it.
 type heritage struct {
-	// code starts with the last Huffman code.
-	code    region
-	hasCode bool
+	// code starts with the last Huffman code. It is empty before the first.
+	code region
 	// tables has, for each field, the last sequences section that gave it a table.
 	// They are empty before the first.
 	tables [3]region
@@ -28,7 +27,7 @@ func (s *sections) inherits() bool {
 // add makes h the heritage of the block after s.
 func (h *heritage) add(s *sections) {
 	if s.literals.kind == kindCompressed {
-		h.code, h.hasCode = s.literals.body, true
+		h.code = s.literals.body
 	}
 	for field := range sequenceFields {
 		if s.count > 0 && s.modeOf(field) != modeRepeat {
@@ -39,8 +38,8 @@ func (h *heritage) add(s *sections) {
 
 // inherit gives the decoder the code and the tables of blocks that it has not seen.
 func (d *decoder) inherit(h heritage) error {
-	d.literals.hasCode = h.hasCode
-	if h.hasCode {
+	d.literals.hasCode = h.code.frame != nil
+	if d.literals.hasCode {
 		if _, err := d.literals.huffman.readCode(h.code); err != nil {
 			return err
 		}

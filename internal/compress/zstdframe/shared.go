@@ -14,7 +14,7 @@ const (
 	leastSharedBytes  = 2 << 20
 	leastSharedStored = 128 << 10
 
-	// Writing the output takes a third of the time or more, so more goroutines would only wait.
+	// Only one goroutine writes at a time, so many more than this would mostly wait for it.
 	maxSharers = 4
 	// maxAhead is the most blocks that are prepared, and hold memory, at a time.
 	maxAhead = 8
