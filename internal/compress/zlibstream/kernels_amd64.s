@@ -551,8 +551,6 @@ TEXT ·linkKernel(SB), $2048-56
 	MOVL         $0x85ebca87, DI
 	VMOVQ        DI, X3
 	VPBROADCASTD X3, Y3
-
-	// before has each position of the group, less 1, in 16 bits.
 	LEAQ         -1(BX), DI
 	VMOVQ        DI, X4
 	VPBROADCASTW X4, X4
@@ -590,78 +588,151 @@ hash:
 	XORL           R8, R8
 
 group:
-	MOVQ    BX, R9
-	ANDL    $0x00007fff, R9
-	VPXOR   Y6, Y6, Y6
-	VPXOR   Y7, Y7, Y7
-	MOVL    (SP)(R8*4), R10
-	VPINSRW $0x00, (DX)(R10*2), X6, X6
-	MOVW    BX, (DX)(R10*2)
-	MOVL    1024(SP)(R8*4), R10
-	VPINSRW $0x00, 131072(DX)(R10*2), X7, X7
-	MOVW    BX, 131072(DX)(R10*2)
-	INCQ    BX
-	MOVL    4(SP)(R8*4), R10
-	VPINSRW $0x01, (DX)(R10*2), X6, X6
-	MOVW    BX, (DX)(R10*2)
-	MOVL    1028(SP)(R8*4), R10
-	VPINSRW $0x01, 131072(DX)(R10*2), X7, X7
-	MOVW    BX, 131072(DX)(R10*2)
-	INCQ    BX
-	MOVL    8(SP)(R8*4), R10
-	VPINSRW $0x02, (DX)(R10*2), X6, X6
-	MOVW    BX, (DX)(R10*2)
-	MOVL    1032(SP)(R8*4), R10
-	VPINSRW $0x02, 131072(DX)(R10*2), X7, X7
-	MOVW    BX, 131072(DX)(R10*2)
-	INCQ    BX
-	MOVL    12(SP)(R8*4), R10
-	VPINSRW $0x03, (DX)(R10*2), X6, X6
-	MOVW    BX, (DX)(R10*2)
-	MOVL    1036(SP)(R8*4), R10
-	VPINSRW $0x03, 131072(DX)(R10*2), X7, X7
-	MOVW    BX, 131072(DX)(R10*2)
-	INCQ    BX
-	MOVL    16(SP)(R8*4), R10
-	VPINSRW $0x04, (DX)(R10*2), X6, X6
-	MOVW    BX, (DX)(R10*2)
-	MOVL    1040(SP)(R8*4), R10
-	VPINSRW $0x04, 131072(DX)(R10*2), X7, X7
-	MOVW    BX, 131072(DX)(R10*2)
-	INCQ    BX
-	MOVL    20(SP)(R8*4), R10
-	VPINSRW $0x05, (DX)(R10*2), X6, X6
-	MOVW    BX, (DX)(R10*2)
-	MOVL    1044(SP)(R8*4), R10
-	VPINSRW $0x05, 131072(DX)(R10*2), X7, X7
-	MOVW    BX, 131072(DX)(R10*2)
-	INCQ    BX
-	MOVL    24(SP)(R8*4), R10
-	VPINSRW $0x06, (DX)(R10*2), X6, X6
-	MOVW    BX, (DX)(R10*2)
-	MOVL    1048(SP)(R8*4), R10
-	VPINSRW $0x06, 131072(DX)(R10*2), X7, X7
-	MOVW    BX, 131072(DX)(R10*2)
-	INCQ    BX
-	MOVL    28(SP)(R8*4), R10
-	VPINSRW $0x07, (DX)(R10*2), X6, X6
-	MOVW    BX, (DX)(R10*2)
-	MOVL    1052(SP)(R8*4), R10
-	VPINSRW $0x07, 131072(DX)(R10*2), X7, X7
-	MOVW    BX, 131072(DX)(R10*2)
-	INCQ    BX
-	VPSUBW  X6, X4, X6
-	VMOVDQU X6, (CX)(R9*2)
-	VPSUBW  X7, X4, X7
-	VMOVDQU X7, 65536(CX)(R9*2)
-	VPADDW  X5, X4, X4
-	ADDQ    $0x08, R8
-	CMPQ    R8, DI
-	JLT     group
-	CMPQ    BX, end+32(FP)
-	JLT     batch
+	MOVQ      BX, R9
+	ANDL      $0x00007fff, R9
+	VPXOR     Y6, Y6, Y6
+	VPXOR     Y7, Y7, Y7
+	MOVL      (SP)(R8*4), R10
+	VPINSRW   $0x00, (DX)(R10*2), X6, X6
+	MOVW      BX, (DX)(R10*2)
+	MOVL      1024(SP)(R8*4), R10
+	VPINSRW   $0x00, 131072(DX)(R10*2), X7, X7
+	MOVW      BX, 131072(DX)(R10*2)
+	INCQ      BX
+	MOVL      4(SP)(R8*4), R10
+	VPINSRW   $0x01, (DX)(R10*2), X6, X6
+	MOVW      BX, (DX)(R10*2)
+	MOVL      1028(SP)(R8*4), R10
+	VPINSRW   $0x01, 131072(DX)(R10*2), X7, X7
+	MOVW      BX, 131072(DX)(R10*2)
+	INCQ      BX
+	MOVL      8(SP)(R8*4), R10
+	VPINSRW   $0x02, (DX)(R10*2), X6, X6
+	MOVW      BX, (DX)(R10*2)
+	MOVL      1032(SP)(R8*4), R10
+	VPINSRW   $0x02, 131072(DX)(R10*2), X7, X7
+	MOVW      BX, 131072(DX)(R10*2)
+	INCQ      BX
+	MOVL      12(SP)(R8*4), R10
+	VPINSRW   $0x03, (DX)(R10*2), X6, X6
+	MOVW      BX, (DX)(R10*2)
+	MOVL      1036(SP)(R8*4), R10
+	VPINSRW   $0x03, 131072(DX)(R10*2), X7, X7
+	MOVW      BX, 131072(DX)(R10*2)
+	INCQ      BX
+	MOVL      16(SP)(R8*4), R10
+	VPINSRW   $0x04, (DX)(R10*2), X6, X6
+	MOVW      BX, (DX)(R10*2)
+	MOVL      1040(SP)(R8*4), R10
+	VPINSRW   $0x04, 131072(DX)(R10*2), X7, X7
+	MOVW      BX, 131072(DX)(R10*2)
+	INCQ      BX
+	MOVL      20(SP)(R8*4), R10
+	VPINSRW   $0x05, (DX)(R10*2), X6, X6
+	MOVW      BX, (DX)(R10*2)
+	MOVL      1044(SP)(R8*4), R10
+	VPINSRW   $0x05, 131072(DX)(R10*2), X7, X7
+	MOVW      BX, 131072(DX)(R10*2)
+	INCQ      BX
+	MOVL      24(SP)(R8*4), R10
+	VPINSRW   $0x06, (DX)(R10*2), X6, X6
+	MOVW      BX, (DX)(R10*2)
+	MOVL      1048(SP)(R8*4), R10
+	VPINSRW   $0x06, 131072(DX)(R10*2), X7, X7
+	MOVW      BX, 131072(DX)(R10*2)
+	INCQ      BX
+	MOVL      28(SP)(R8*4), R10
+	VPINSRW   $0x07, (DX)(R10*2), X6, X6
+	MOVW      BX, (DX)(R10*2)
+	MOVL      1052(SP)(R8*4), R10
+	VPINSRW   $0x07, 131072(DX)(R10*2), X7, X7
+	MOVW      BX, 131072(DX)(R10*2)
+	INCQ      BX
+	VPSUBW    X6, X4, X6
+	VPSUBW    X7, X4, X7
+	VMOVDQU   X6, (CX)(R9*2)
+	VMOVDQU   X7, 65536(CX)(R9*2)
+	VPADDW    X5, X4, X4
+	ADDQ      $0x08, R8
+	CMPQ      R8, $0x10
+	JLT       linked
+	VMOVDQU   -16(AX)(BX*1), Y8
+	VPCMPEQB  -8(AX)(BX*1), Y8, Y8
+	VPMOVMSKB Y8, R9
+	INCL      R9
+	JEQ       run
+
+linked:
+	CMPQ R8, DI
+	JLT  group
+	CMPQ BX, end+32(FP)
+	JLT  batch
 	VZEROUPPER
 	RET
+
+run:
+	LEAQ -8(R8), R9
+
+run_group:
+	CMPQ BX, end+32(FP)
+	JGE  run_ends
+
+	// A group's strings reach into the next group.
+	MOVQ    8(AX)(BX*1), R10
+	CMPQ    R10, (AX)(BX*1)
+	JNE     run_ends
+	MOVQ    BX, R10
+	ANDL    $0x00007fff, R10
+	VMOVDQU X6, (CX)(R10*2)
+	VMOVDQU X7, 65536(CX)(R10*2)
+	VPADDW  X5, X4, X4
+	ADDQ    $0x08, R8
+	ADDQ    $0x08, BX
+	JMP     run_group
+
+run_ends:
+	SUBQ $0x08, BX
+	MOVL (SP)(R9*4), R10
+	MOVW BX, (DX)(R10*2)
+	MOVL 1024(SP)(R9*4), R10
+	MOVW BX, 131072(DX)(R10*2)
+	INCQ BX
+	MOVL 4(SP)(R9*4), R10
+	MOVW BX, (DX)(R10*2)
+	MOVL 1028(SP)(R9*4), R10
+	MOVW BX, 131072(DX)(R10*2)
+	INCQ BX
+	MOVL 8(SP)(R9*4), R10
+	MOVW BX, (DX)(R10*2)
+	MOVL 1032(SP)(R9*4), R10
+	MOVW BX, 131072(DX)(R10*2)
+	INCQ BX
+	MOVL 12(SP)(R9*4), R10
+	MOVW BX, (DX)(R10*2)
+	MOVL 1036(SP)(R9*4), R10
+	MOVW BX, 131072(DX)(R10*2)
+	INCQ BX
+	MOVL 16(SP)(R9*4), R10
+	MOVW BX, (DX)(R10*2)
+	MOVL 1040(SP)(R9*4), R10
+	MOVW BX, 131072(DX)(R10*2)
+	INCQ BX
+	MOVL 20(SP)(R9*4), R10
+	MOVW BX, (DX)(R10*2)
+	MOVL 1044(SP)(R9*4), R10
+	MOVW BX, 131072(DX)(R10*2)
+	INCQ BX
+	MOVL 24(SP)(R9*4), R10
+	MOVW BX, (DX)(R10*2)
+	MOVL 1048(SP)(R9*4), R10
+	MOVW BX, 131072(DX)(R10*2)
+	INCQ BX
+	MOVL 28(SP)(R9*4), R10
+	MOVW BX, (DX)(R10*2)
+	MOVL 1052(SP)(R9*4), R9
+	MOVW BX, 131072(DX)(R9*2)
+	INCQ BX
+	JMP  linked
 
 // func tokenizeKernel(src *byte, links *uint16, tokens *uint32, tally *uint32, pos int, stop int, e struct{longBytes int; noScore int; depth int; shortDepth int; survey int; leap int; lazy int; lazyDepth int; lazyGain int; tableBits int; margin int}) (added int, end int, longest int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, LZCNT

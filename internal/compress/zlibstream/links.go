@@ -11,8 +11,8 @@ const (
 	longFactor  = 0x85ebca87
 	// Positions are linked in whole groups, but for the last few.
 	linkGroup = 8
-	// linkMargin is how far past a group's start the kernel reads.
-	linkMargin   = 3 + 16
+	// linkMargin is how far past its last group the kernel reads.
+	linkMargin   = 3 * linkGroup
 	maxTableBits = 16
 	ringMask     = maxDistance - 1
 	// hashReach is how many bytes hashing a position reads.
