@@ -7,6 +7,7 @@ import (
 
 	"github.com/h5filter/h5go/internal/codec"
 	"github.com/h5filter/h5go/internal/compress/lz4block"
+	"github.com/h5filter/h5go/internal/compress/lz77"
 )
 
 const (
@@ -25,15 +26,21 @@ func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 		return nil, err
 	}
 	blocks := (len(src) + size - 1) / size
-	dst, err := out.Get(headerSize + blocks*prefixSize + len(src))
+	longest := min(size, len(src))
+	// No block is stored in more than its length, but one may take more on the way.
+	spare := lz77.RoomLZ4(longest) - longest
+	dst, err := out.Get(headerSize + blocks*prefixSize + len(src) + spare)
 	if err != nil {
 		return nil, err
 	}
 	binary.BigEndian.PutUint64(dst, uint64(len(src)))
-	binary.BigEndian.PutUint32(dst[blockSizeAt:], uint32(min(size, len(src))))
+	binary.BigEndian.PutUint32(dst[blockSizeAt:], uint32(longest))
 	end := headerSize
 	for block := range slices.Chunk(src, size) {
-		n := encodeBlock(dst[end+prefixSize:], block)
+		n, err := encodeBlock(out, dst[end+prefixSize:], block)
+		if err != nil {
+			return nil, err
+		}
 		binary.BigEndian.PutUint32(dst[end:], uint32(n))
 		end += prefixSize + n
 	}
@@ -42,11 +49,12 @@ func encode(out codec.Output, src []byte, params []uint32) ([]byte, error) {
 
 // encodeBlock stores block in dst and returns its stored length. That length
 // alone tells a raw block, so a compressed one has to be strictly shorter.
-func encodeBlock(dst, block []byte) int {
-	if n := lz4block.Compress(dst[:len(block)-1], block, 1); n > 0 {
-		return n
+func encodeBlock(out codec.Output, dst, block []byte) (int, error) {
+	n, err := lz77.EncodeLZ4(out, dst, block)
+	if err != nil || n < len(block) {
+		return n, err
 	}
-	return copy(dst, block)
+	return copy(dst, block), nil
 }
 
 // decode ignores bytes after the last block, as the C filter does.

@@ -62,14 +62,24 @@ func CompressLZ4Thoroughly(dst, src []byte) int {
 func compressLZ4(dst, src []byte, t tuning) int {
 	s := newSearch(src, formatLZ4, lz4Window, t)
 	defer s.release()
+	return s.writeLZ4(dst, match{})
+}
+
+// writeLZ4 writes the search's sequences at the start of dst and returns their length,
+// or 0 if they do not fit. The literals at the end are followed by the match last.
+func (s *search) writeLZ4(dst []byte, last match) int {
 	d := 0
 	for {
 		literals, m, at := s.next(dst, d)
+		ends := m.length == 0
+		if ends {
+			m = last
+		}
 		if lz4Size(len(literals), m) > len(dst)-at {
 			return 0
 		}
 		d = len(appendLZ4(dst[:at], literals, m))
-		if m.length == 0 {
+		if ends {
 			return d
 		}
 	}

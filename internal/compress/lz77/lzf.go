@@ -37,7 +37,7 @@ func compressLZF(dst, src []byte, start int) int {
 	dst = dst[:len(dst):len(dst)][:BoundLZF(len(src)-start)]
 	s := newSearch(src, formatLZF, lzfWindow, lzfTuning)
 	defer s.release()
-	s.startAt(start)
+	s.startAt(start, 1)
 	d := 0
 	for {
 		literals, m, at := s.next(dst, d)

@@ -63,9 +63,10 @@ func newSearch(src []byte, f format, window int, t tuning) *search {
 	return s
 }
 
-// startAt leaves the bytes before start out of the sequences, but lets matches refer to them.
-func (s *search) startAt(start int) {
-	for pos := range start {
+// startAt leaves the bytes before start out of the sequences, but lets matches refer to
+// them. It enters one of their positions in the table for every step.
+func (s *search) startAt(start, step int) {
+	for pos := 0; pos < start; pos += step {
 		s.note(pos)
 	}
 	s.anchor, s.pos = start, max(start, 1)
