@@ -182,11 +182,16 @@ func (h *header) codecLevel(s Settings) int {
 	case s.Codec == LZ4 && s.Shuffle == NoShuffle:
 		// Our quicker searches miss the short matches between unshuffled numbers.
 		return max(int(s.Level), closeLZ4Level)
-	case s.Codec == BloscLZ && s.Shuffle == BitShuffle:
-		// One row of bits says nothing about the next.
+	case s.Codec == BloscLZ && h.mixesPlanes(s.Shuffle):
+		// One plane says nothing about the next.
 		return max(int(s.Level), blosclz.LastHastyLevel+1)
 	}
 	return int(s.Level)
+}
+
+// mixesPlanes reports whether a stream holds several planes of bytes or of bits.
+func (h *header) mixesPlanes(shuffle Shuffle) bool {
+	return shuffle == BitShuffle || shuffle == ByteShuffle && h.streams(h.block) < h.elemSize
 }
 
 // IsRun reports whether all bytes of data, which is not empty, are equal.

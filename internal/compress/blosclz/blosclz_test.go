@@ -117,6 +117,18 @@ func TestHurriesOverWeakMatches(t *testing.T) {
 	}
 }
 
+func TestStopsHurryingWhereDataShrinks(t *testing.T) {
+	const noiseBytes = 100_000
+	text := codectest.Sample(codectest.Text, 200_000)
+	for name, rest := range map[string][]byte{"text": text, "runs": codectest.Sample(codectest.Runs, len(text))} {
+		src := append(codectest.Sample(codectest.Random, noiseBytes), rest...)
+		hasty, thorough := len(roundTrip(t, src, LastHastyLevel)), len(roundTrip(t, src, LastHastyLevel+1))
+		if hasty == 0 || hasty > thorough*110/100 {
+			t.Errorf("noise and then %s: the hasty search gave %d bytes, and the close one %d", name, hasty, thorough)
+		}
+	}
+}
+
 func TestMatchesAtEveryLimit(t *testing.T) {
 	const maxDistance = 1 << 16 // of our encoder
 	phrase := codectest.Sample(codectest.Random, 300)

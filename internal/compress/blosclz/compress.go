@@ -36,11 +36,15 @@ const (
 )
 
 // LastHastyLevel is the highest level at which the search judges data by a part
-// of it. Where trialBytes save less than a fairGain part of their length, it
-// hurries over the next hastyBytes.
+// of it, as the C library does. Matches that save little cost the most time, in both
+// directions. So after two steps that each save less than a fairGain part of their length,
+// the search hurries over the next steps, and over more of them each time.
 const LastHastyLevel = 6
 
-const fairGain, trialBytes, hastyBytes = 8, 16 << 10, 64 << 10
+const fairGain, stepBytes, mostHastySteps = 8, 4 << 10, 32
+
+// hasty is the effort for those steps. It still finds long matches.
+var hasty = effort{patience: 0, maxSkip: 193}
 
 // An effort sets how closely a search looks. It skips one byte for every
 // 1<<patience since the last good match, up to maxSkip.
@@ -83,16 +87,13 @@ func Compress(dst, src []byte, level int) int {
 	e.reset(len(src), level)
 
 	end := len(src) - probeMargin + 1
-	for e.pos < end {
-		before := e.saved()
-		e.run(dst, src, min(e.pos+trialBytes, end))
-		gain := e.saved() - before
-		// Many matches that save little cost the most time, in both directions.
-		if level <= LastHastyLevel && gain > trialBytes/leastGain && gain < trialBytes/fairGain {
-			e.patience = 0
-			e.run(dst, src, min(e.pos+hastyBytes, end))
-			e.effort = efforts[level]
+	for hastySteps := 0; e.pos < end; {
+		if e.step(dst, src, end) >= stepBytes/fairGain || level > LastHastyLevel {
+			hastySteps = 0
+			continue
 		}
+		e.hurry(dst, src, end, hastySteps)
+		hastySteps = min(4*hastySteps+2, mostHastySteps)
 	}
 
 	rest := src[e.anchor:]
@@ -117,6 +118,25 @@ func (e *encoder) reset(n, level int) {
 
 // saved returns how much shorter the stream so far is than what it covers.
 func (e *encoder) saved() int { return e.anchor - e.d }
+
+// step searches the next stepBytes before end, and returns how many bytes that saved.
+func (e *encoder) step(dst, src []byte, end int) int {
+	before := e.saved()
+	e.run(dst, src, min(e.pos+stepBytes, end))
+	return e.saved() - before
+}
+
+// hurry takes that many hasty steps, or fewer if the data begins to shrink.
+func (e *encoder) hurry(dst, src []byte, end, steps int) {
+	usual := e.effort
+	e.effort = hasty
+	for range steps {
+		if e.step(dst, src, end) >= stepBytes/leastGain {
+			break
+		}
+	}
+	e.effort = usual
+}
 
 // run writes the tokens for the matches in the groups that start before stop.
 func (e *encoder) run(dst, src []byte, stop int) {
@@ -181,9 +201,10 @@ func (e *encoder) take(dst, src []byte, distance int) {
 		e.good = e.pos
 	}
 
-	// The search leaps over a match, so note its end for later ones.
+	// The search leaps over a match, so note its end for later ones. From two bytes
+	// before the next probe, that one can go on with a run of 16-bit numbers.
 	if end+8 <= len(src) {
-		*e.slot(load64(src, end-2)) = uint16(end - 2)
+		*e.slot(load64(src, e.pos-2)) = uint16(e.pos - 2)
 	}
 }
 

@@ -171,7 +171,7 @@ length:
 	LEAQ  7(R11), R10
 	CMPQ  R10, (SP)
 	JGT   return
-	LEAQ  -2(R11), R10
+	LEAQ  -2(R8), R10
 	MOVQ  (AX)(R10*1), R11
 	IMULQ DX, R11
 	SHRXQ BX, R11, R11

@@ -52,7 +52,7 @@ func encodeKernel() {
 	Comment("Note the end of the match, unless it is too near the end of src to hash.")
 	CMPQ(sum(e.end, nil, 7), e.last)
 	JGT(LabelRef("return"))
-	noted := sum(e.end, nil, -2)
+	noted := sum(e.pos, nil, -2)
 	slot, _ := e.slot(noted)
 	MOVW(noted.As16(), slot)
 	CMPQ(e.pos, inFrame("stop"))
