@@ -27,6 +27,9 @@ func lz4Tuning(n, acceleration int) tuning {
 	case acceleration > 1 && n < lz4Window/2:
 		// A short block has few matches to choose from, and short stretches of noise.
 		return tuning{hashBytes: 5, tableBits: 12, step: max(step*2/3, groupSize), patience: 4, maxSkip: 48}
+	case acceleration > 1 && n <= lz4Window:
+		// Up to this length the C library hashes four bytes, and finds many short matches.
+		return tuning{hashBytes: 5, tableBits: 13, step: max(step*2/5, groupSize), patience: 3, maxSkip: 48}
 	case acceleration > 1:
 		// Hashing more bytes than a match needs finds fewer and longer matches, which
 		// is faster both ways.
