@@ -10,8 +10,8 @@ const (
 	// maxSliceSymbols is more than a slice has: few tokens, then a token for each
 	// byte of its last two steps, and then a run.
 	maxSliceSymbols = leastTokens + 2*longStep + maxRun/maxMatch
-	// maxTokens is for a full block, and the slice after it.
-	maxTokens = blockSymbols + 2*maxSliceSymbols
+	// maxTokens is for a full block, the slice after it, and a trial of that one.
+	maxTokens = blockSymbols + 2*maxSliceSymbols + longestTrial
 )
 
 // A block is slices that are coded with one set of tables.

@@ -13,6 +13,8 @@ type effort struct {
 	lazyGain   int // what the later match must gain, to pay for the literal before it
 	tableBits  int // the largest size of the hash tables, as a power of two
 	margin     int // tokens must be smaller than plain bytes by one part in this many
+	sweptToken int // a sweep is the quicker search where tokens are this long on average, or shorter
+	sweepLoss  int // it is good enough if its tokens are larger by no more than one part in this many
 }
 
 // The values of noScore. As in zlib, levels 1 to 3 take the first. Neither is
@@ -25,14 +27,14 @@ const (
 // efforts is indexed by level. Level 0 does not compress. Each is about the least
 // that keeps the result within 5% of zlib's on many kinds of arrays.
 var efforts = [MaxLevel + 1]effort{
-	// longBytes, noScore, depth, shortDepth, survey, leap, lazy, lazyDepth, lazyGain, tableBits, margin
-	1: {7, anyMatch, 0, 1, 0, 0, 5, 0, 7, 15, 32},
-	2: {6, anyMatch, 2, 1, 0, 0, 0, 0, 0, 15, 32},
-	3: {6, anyMatch, 4, 2, 0, 0, 0, 0, 0, 15, 32},
-	4: {6, nearThrees, 5, 2, 0, 0, 8, 1, 2, 15, 32},
-	5: {6, nearThrees, 7, 3, 0, 250, 32, 2, 2, 16, 64},
-	6: {6, nearThrees, 16, 3, 0, 250, 128, 6, 2, 16, 64},
-	7: {6, nearThrees, 32, 8, 32, 250, 258, 16, 2, 16, 256},
-	8: {5, nearThrees, 128, 8, 64, 250, 258, 64, 2, 16, 256},
-	9: {5, nearThrees, 320, 8, 128, 250, 258, 160, 2, 16, 256},
+	// longBytes, noScore, depth, shortDepth, survey, leap, lazy, lazyDepth, lazyGain, tableBits, margin, sweptToken, sweepLoss
+	1: {7, anyMatch, 0, 1, 0, 0, 5, 0, 7, 15, 32, 5, 50},
+	2: {6, anyMatch, 2, 1, 0, 0, 0, 0, 0, 15, 32, 6, 50},
+	3: {6, anyMatch, 4, 2, 0, 0, 0, 0, 0, 15, 32, 8, 50},
+	4: {6, nearThrees, 5, 2, 0, 0, 8, 1, 2, 15, 32, 8, 40},
+	5: {6, nearThrees, 7, 3, 0, 250, 32, 2, 2, 16, 64, 10, 40},
+	6: {6, nearThrees, 16, 3, 0, 250, 128, 6, 2, 16, 64, 12, 40},
+	7: {6, nearThrees, 32, 8, 32, 250, 258, 16, 2, 16, 256, 12, 50},
+	8: {5, nearThrees, 128, 8, 64, 250, 258, 64, 2, 16, 256, 16, 64},
+	9: {5, nearThrees, 320, 8, 128, 250, 258, 160, 2, 16, 256, 16, 64},
 }

@@ -23,11 +23,17 @@ func inflateKernel(dst, src *byte, literals, distances *entry, word uint64, coun
 //go:noescape
 func linkKernel(src *byte, links *link, latest *uint16, pos, end, longOffset, shift int)
 
-// tokenizeKernel is matcher.tokenize. It needs pos < stop and room for a token
+// tokenizeKernel is matcher.searchDeeply. It needs pos < stop and room for a token
 // at each position, and reads less than tokenizeMargin bytes past stop.
 //
 //go:noescape
 func tokenizeKernel(src *byte, links *link, tokens *token, tally *tally, pos, stop int, e effort) (added, end, longest int)
+
+// sweepKernel is matcher.sweep. It needs what tokenizeKernel does, sweepStart <= pos,
+// and no more than searchBatch positions.
+//
+//go:noescape
+func sweepKernel(src *byte, links *link, tokens *token, tally *tally, pos, stop int) (added, end, longest int)
 
 // The writing kernels take and return the fields of a bitWriter. They need some
 // input, and room in buf for all of it. writeBytesKernel needs a multiple of 4 bytes.

@@ -734,9 +734,9 @@ run_ends:
 	INCQ BX
 	JMP  linked
 
-// func tokenizeKernel(src *byte, links *uint16, tokens *uint32, tally *uint32, pos int, stop int, e struct{longBytes int; noScore int; depth int; shortDepth int; survey int; leap int; lazy int; lazyDepth int; lazyGain int; tableBits int; margin int}) (added int, end int, longest int)
+// func tokenizeKernel(src *byte, links *uint16, tokens *uint32, tally *uint32, pos int, stop int, e struct{longBytes int; noScore int; depth int; shortDepth int; survey int; leap int; lazy int; lazyDepth int; lazyGain int; tableBits int; margin int; sweptToken int; sweepLoss int}) (added int, end int, longest int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, LZCNT
-TEXT ·tokenizeKernel(SB), NOSPLIT, $88-160
+TEXT ·tokenizeKernel(SB), NOSPLIT, $88-176
 	MOVQ src+0(FP), AX
 	MOVQ links+8(FP), CX
 	MOVQ pos+32(FP), DX
@@ -1279,11 +1279,344 @@ stopped:
 return:
 	SUBQ tokens+16(FP), BX
 	SHRQ $0x02, BX
-	MOVQ BX, added+136(FP)
-	MOVQ DX, end+144(FP)
-	MOVQ R8, longest+152(FP)
+	MOVQ BX, added+152(FP)
+	MOVQ DX, end+160(FP)
+	MOVQ R8, longest+168(FP)
 	VZEROUPPER
 	RET
+
+// func sweepKernel(src *byte, links *uint16, tokens *uint32, tally *uint32, pos int, stop int) (added int, end int, longest int)
+// Requires: AVX, AVX2, BMI, CMOV, LZCNT
+TEXT ·sweepKernel(SB), $6944-72
+	LEAQ sweepConstants<>+0(SB), AX
+	MOVQ pos+32(FP), CX
+	ANDQ $-32, CX
+	MOVQ src+0(FP), DX
+	ADDQ CX, DX
+	MOVQ stop+40(FP), BX
+	SUBQ CX, BX
+	LEAQ 32(BX), BX
+	ANDQ $-32, BX
+	MOVL $0x00000000, SI
+
+backs:
+	MOVQ    links+8(FP), R8
+	LEAQ    (CX)(SI*1), DI
+	ANDL    $0x00007fff, DI
+	VMOVDQU (R8)(DI*2), Y0
+	VPAND   (AX), Y0, Y0
+	VPXOR   32(AX), Y0, Y0
+	VMOVDQU Y0, (SP)(SI*2)
+	VMOVDQU 65536(R8)(DI*2), Y0
+	VPAND   64(AX), Y0, Y0
+	VPXOR   96(AX), Y0, Y0
+	VMOVDQU Y0, 1728(SP)(SI*2)
+	ADDQ    $0x10, SI
+	CMPQ    SI, BX
+	JLT     backs
+	MOVL    $0x00000000, SI
+
+compare:
+	LEAQ           (DX)(SI*1), DI
+	VBROADCASTI128 (DI), Y0
+	VPSHUFB        128(AX), Y0, Y1
+	MOVWQSX        (SP)(SI*2), R8
+	VPBROADCASTQ   (DI)(R8*1), Y2
+	MOVWQSX        2(SP)(SI*2), R8
+	VPBROADCASTQ   1(DI)(R8*1), Y3
+	VPBLENDD       $0x0c, Y3, Y2, Y2
+	MOVWQSX        4(SP)(SI*2), R8
+	VPBROADCASTQ   2(DI)(R8*1), Y3
+	VPBLENDD       $0x30, Y3, Y2, Y2
+	MOVWQSX        6(SP)(SI*2), R8
+	VPBROADCASTQ   3(DI)(R8*1), Y3
+	VPBLENDD       $0xc0, Y3, Y2, Y2
+	VPCMPEQB       Y1, Y2, Y2
+	VPMOVMSKB      Y2, R8
+	MOVL           R8, 1152(SP)(SI*1)
+	MOVWQSX        1728(SP)(SI*2), R8
+	VPBROADCASTQ   (DI)(R8*1), Y2
+	MOVWQSX        1730(SP)(SI*2), R8
+	VPBROADCASTQ   1(DI)(R8*1), Y3
+	VPBLENDD       $0x0c, Y3, Y2, Y2
+	MOVWQSX        1732(SP)(SI*2), R8
+	VPBROADCASTQ   2(DI)(R8*1), Y3
+	VPBLENDD       $0x30, Y3, Y2, Y2
+	MOVWQSX        1734(SP)(SI*2), R8
+	VPBROADCASTQ   3(DI)(R8*1), Y3
+	VPBLENDD       $0xc0, Y3, Y2, Y2
+	VPCMPEQB       Y1, Y2, Y2
+	VPMOVMSKB      Y2, R8
+	MOVL           R8, 2880(SP)(SI*1)
+	VPSHUFB        160(AX), Y0, Y0
+	MOVWQSX        8(SP)(SI*2), R8
+	VPBROADCASTQ   4(DI)(R8*1), Y1
+	MOVWQSX        10(SP)(SI*2), R8
+	VPBROADCASTQ   5(DI)(R8*1), Y2
+	VPBLENDD       $0x0c, Y2, Y1, Y1
+	MOVWQSX        12(SP)(SI*2), R8
+	VPBROADCASTQ   6(DI)(R8*1), Y2
+	VPBLENDD       $0x30, Y2, Y1, Y1
+	MOVWQSX        14(SP)(SI*2), R8
+	VPBROADCASTQ   7(DI)(R8*1), Y2
+	VPBLENDD       $0xc0, Y2, Y1, Y1
+	VPCMPEQB       Y0, Y1, Y1
+	VPMOVMSKB      Y1, R8
+	MOVL           R8, 1156(SP)(SI*1)
+	MOVWQSX        1736(SP)(SI*2), R8
+	VPBROADCASTQ   4(DI)(R8*1), Y1
+	MOVWQSX        1738(SP)(SI*2), R8
+	VPBROADCASTQ   5(DI)(R8*1), Y2
+	VPBLENDD       $0x0c, Y2, Y1, Y1
+	MOVWQSX        1740(SP)(SI*2), R8
+	VPBROADCASTQ   6(DI)(R8*1), Y2
+	VPBLENDD       $0x30, Y2, Y1, Y1
+	MOVWQSX        1742(SP)(SI*2), R8
+	VPBROADCASTQ   7(DI)(R8*1), Y2
+	VPBLENDD       $0xc0, Y2, Y1, Y1
+	VPCMPEQB       Y0, Y1, Y1
+	VPMOVMSKB      Y1, DI
+	MOVL           DI, 2884(SP)(SI*1)
+	ADDQ           $0x08, SI
+	CMPQ           SI, BX
+	JLT            compare
+	MOVL           $0x00000000, SI
+
+choose:
+	VMOVDQU      1152(SP)(SI*1), Y0
+	VPSRLW       $0x04, Y0, Y1
+	VPAND        192(AX), Y0, Y0
+	VPAND        192(AX), Y1, Y1
+	VMOVDQU      224(AX), Y2
+	VPSHUFB      Y0, Y2, Y0
+	VMOVDQU      256(AX), Y2
+	VPSHUFB      Y1, Y2, Y1
+	VPMINUB      Y0, Y1, Y0
+	VMOVDQU      2880(SP)(SI*1), Y1
+	VPSRLW       $0x04, Y1, Y2
+	VPAND        288(AX), Y1, Y1
+	VPAND        288(AX), Y2, Y2
+	VMOVDQU      320(AX), Y3
+	VPSHUFB      Y1, Y3, Y1
+	VMOVDQU      352(AX), Y3
+	VPSHUFB      Y2, Y3, Y2
+	VPMINUB      Y1, Y2, Y1
+	VPCMPGTB     Y0, Y1, Y2
+	VPMAXUB      Y0, Y1, Y1
+	VMOVDQU      Y1, 3456(SP)(SI*1)
+	VPMOVSXBW    X2, Y0
+	VMOVDQU      (SP)(SI*2), Y1
+	VPBLENDVB    Y0, 1728(SP)(SI*2), Y1, Y0
+	VMOVDQU      Y0, (SP)(SI*2)
+	VEXTRACTI128 $0x01, Y2, X2
+	VPMOVSXBW    X2, Y0
+	VMOVDQU      32(SP)(SI*2), Y1
+	VPBLENDVB    Y0, 1760(SP)(SI*2), Y1, Y0
+	VMOVDQU      Y0, 32(SP)(SI*2)
+	ADDQ         $0x20, SI
+	CMPQ         SI, BX
+	JLT          choose
+	MOVL         $0x00000000, SI
+
+steps:
+	VMOVDQU   3456(SP)(SI*1), Y0
+	VPADDB    384(AX), Y0, Y1
+	VMOVDQU   3457(SP)(SI*1), Y2
+	VPCMPGTB  Y1, Y2, Y1
+	VMOVDQU   416(AX), Y2
+	VPCMPGTB  Y0, Y2, Y2
+	VPOR      Y2, Y1, Y1
+	VPBLENDVB Y1, 448(AX), Y0, Y0
+	VMOVDQU   Y0, 4064(SP)(SI*1)
+	ADDQ      $0x20, SI
+	CMPQ      SI, BX
+	JLT       steps
+	MOVL      $0x00000000, SI
+
+tokens:
+	VPMOVSXWD (SP)(SI*2), Y0
+	VPXOR     480(AX), Y0, Y0
+	VPOR      512(AX), Y0, Y1
+	VCVTDQ2PS Y1, Y1
+	VPSRLD    $0x17, Y1, Y1
+	VPSUBD    544(AX), Y1, Y1
+	VPSRLVD   Y1, Y0, Y2
+	VPADDD    Y1, Y2, Y2
+	VPADDD    Y1, Y2, Y2
+	VPSLLD    $0x0b, Y2, Y2
+	VMOVDQU   576(AX), Y3
+	VPSUBD    Y1, Y3, Y1
+	VPSLLVD   Y1, Y0, Y0
+	VPMOVZXBD 4064(SP)(SI*1), Y1
+	VPADDD    608(AX), Y2, Y2
+	VPADDD    Y1, Y0, Y0
+	VPADDD    Y2, Y0, Y0
+	VPMOVZXBD (DX)(SI*1), Y2
+	VPOR      640(AX), Y2, Y2
+	VPCMPEQD  672(AX), Y1, Y1
+	VBLENDVPS Y1, Y2, Y0, Y0
+	VMOVDQU   Y0, 4640(SP)(SI*4)
+	ADDQ      $0x08, SI
+	CMPQ      SI, BX
+	JLT       tokens
+	MOVQ      pos+32(FP), AX
+	SUBQ      CX, AX
+	MOVQ      stop+40(FP), BX
+	SUBQ      CX, BX
+	MOVQ      tokens+16(FP), SI
+	MOVQ      tally+24(FP), DI
+
+token:
+	MOVBLZX 4064(SP)(AX*1), R8
+	MOVL    4640(SP)(AX*4), R11
+	CMPL    R8, $0x08
+	JEQ     long
+
+add:
+	ADDQ    R8, AX
+	MOVL    R11, (SI)
+	ADDQ    $0x04, SI
+	MOVQ    R11, R8
+	ANDL    $0x000001ff, R8
+	INCL    (DI)(R8*4)
+	MOVWLZX R11, R11
+	SHRL    $0x0b, R11
+	INCL    2048(DI)(R11*4)
+	CMPQ    AX, BX
+	JLT     token
+	XORL    R9, R9
+
+return:
+	// The tally has counted literals as a distance too.
+	MOVL $0x00000000, 2172(DI)
+	SUBQ tokens+16(FP), SI
+	SHRQ $0x02, SI
+	ADDQ CX, AX
+	MOVQ SI, added+48(FP)
+	MOVQ AX, end+56(FP)
+	MOVQ R9, longest+64(FP)
+	VZEROUPPER
+	RET
+
+long:
+	MOVWQSX (SP)(AX*2), R9
+	NEGQ    R9
+	LEAQ    (DX)(AX*1), R12
+	MOVQ    R12, R13
+	SUBQ    R9, R13
+
+long_compare:
+	VMOVDQU   (R12)(R8*1), Y0
+	VPCMPEQB  (R13)(R8*1), Y0, Y0
+	VPMOVMSKB Y0, R10
+	INCL      R10
+	JNE       long_differs
+	ADDQ      $0x20, R8
+	CMPQ      R8, $0x00000102
+	JLT       long_compare
+
+long_differs:
+	TZCNTL  R10, R10
+	ADDQ    R10, R8
+	MOVL    $0x00000102, R10
+	CMPQ    R8, R10
+	CMOVQGT R10, R8
+	LZCNTL  R9, R10
+	LEAQ    (R10)(R8*4), R10
+	CMPQ    R8, $0x00000102
+	JEQ     return
+	LEAL    -8(R11)(R8*1), R11
+	JMP     add
+
+DATA sweepConstants<>+0(SB)/8, $0x7fff7fff7fff7fff
+DATA sweepConstants<>+8(SB)/8, $0x7fff7fff7fff7fff
+DATA sweepConstants<>+16(SB)/8, $0x7fff7fff7fff7fff
+DATA sweepConstants<>+24(SB)/8, $0x7fff7fff7fff7fff
+DATA sweepConstants<>+32(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+40(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+48(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+56(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+64(SB)/8, $0x7fff7fff7fff7fff
+DATA sweepConstants<>+72(SB)/8, $0x7fff7fff7fff7fff
+DATA sweepConstants<>+80(SB)/8, $0x7fff7fff7fff7fff
+DATA sweepConstants<>+88(SB)/8, $0x7fff7fff7fff7fff
+DATA sweepConstants<>+96(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+104(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+112(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+120(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+128(SB)/8, $0x0706050403020100
+DATA sweepConstants<>+136(SB)/8, $0x0807060504030201
+DATA sweepConstants<>+144(SB)/8, $0x0908070605040302
+DATA sweepConstants<>+152(SB)/8, $0x0a09080706050403
+DATA sweepConstants<>+160(SB)/8, $0x0b0a090807060504
+DATA sweepConstants<>+168(SB)/8, $0x0c0b0a0908070605
+DATA sweepConstants<>+176(SB)/8, $0x0d0c0b0a09080706
+DATA sweepConstants<>+184(SB)/8, $0x0e0d0c0b0a090807
+DATA sweepConstants<>+192(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA sweepConstants<>+200(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA sweepConstants<>+208(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA sweepConstants<>+216(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA sweepConstants<>+224(SB)/8, $0x0300010002000100
+DATA sweepConstants<>+232(SB)/8, $0x0800010002000100
+DATA sweepConstants<>+240(SB)/8, $0x0300010002000100
+DATA sweepConstants<>+248(SB)/8, $0x0800010002000100
+DATA sweepConstants<>+256(SB)/8, $0x0704050406040504
+DATA sweepConstants<>+264(SB)/8, $0x0804050406040504
+DATA sweepConstants<>+272(SB)/8, $0x0704050406040504
+DATA sweepConstants<>+280(SB)/8, $0x0804050406040504
+DATA sweepConstants<>+288(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA sweepConstants<>+296(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA sweepConstants<>+304(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA sweepConstants<>+312(SB)/8, $0x0f0f0f0f0f0f0f0f
+DATA sweepConstants<>+320(SB)/8, $0x0300010002000100
+DATA sweepConstants<>+328(SB)/8, $0x0800010002000100
+DATA sweepConstants<>+336(SB)/8, $0x0300010002000100
+DATA sweepConstants<>+344(SB)/8, $0x0800010002000100
+DATA sweepConstants<>+352(SB)/8, $0x0704050406040504
+DATA sweepConstants<>+360(SB)/8, $0x0804050406040504
+DATA sweepConstants<>+368(SB)/8, $0x0704050406040504
+DATA sweepConstants<>+376(SB)/8, $0x0804050406040504
+DATA sweepConstants<>+384(SB)/8, $0x0101010101010101
+DATA sweepConstants<>+392(SB)/8, $0x0101010101010101
+DATA sweepConstants<>+400(SB)/8, $0x0101010101010101
+DATA sweepConstants<>+408(SB)/8, $0x0101010101010101
+DATA sweepConstants<>+416(SB)/8, $0x0303030303030303
+DATA sweepConstants<>+424(SB)/8, $0x0303030303030303
+DATA sweepConstants<>+432(SB)/8, $0x0303030303030303
+DATA sweepConstants<>+440(SB)/8, $0x0303030303030303
+DATA sweepConstants<>+448(SB)/8, $0x0101010101010101
+DATA sweepConstants<>+456(SB)/8, $0x0101010101010101
+DATA sweepConstants<>+464(SB)/8, $0x0101010101010101
+DATA sweepConstants<>+472(SB)/8, $0x0101010101010101
+DATA sweepConstants<>+480(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+488(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+496(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+504(SB)/8, $0xffffffffffffffff
+DATA sweepConstants<>+512(SB)/8, $0x0000000200000002
+DATA sweepConstants<>+520(SB)/8, $0x0000000200000002
+DATA sweepConstants<>+528(SB)/8, $0x0000000200000002
+DATA sweepConstants<>+536(SB)/8, $0x0000000200000002
+DATA sweepConstants<>+544(SB)/8, $0x0000008000000080
+DATA sweepConstants<>+552(SB)/8, $0x0000008000000080
+DATA sweepConstants<>+560(SB)/8, $0x0000008000000080
+DATA sweepConstants<>+568(SB)/8, $0x0000008000000080
+DATA sweepConstants<>+576(SB)/8, $0x0000002000000020
+DATA sweepConstants<>+584(SB)/8, $0x0000002000000020
+DATA sweepConstants<>+592(SB)/8, $0x0000002000000020
+DATA sweepConstants<>+600(SB)/8, $0x0000002000000020
+DATA sweepConstants<>+608(SB)/8, $0x000000fd000000fd
+DATA sweepConstants<>+616(SB)/8, $0x000000fd000000fd
+DATA sweepConstants<>+624(SB)/8, $0x000000fd000000fd
+DATA sweepConstants<>+632(SB)/8, $0x000000fd000000fd
+DATA sweepConstants<>+640(SB)/8, $0x0000f8000000f800
+DATA sweepConstants<>+648(SB)/8, $0x0000f8000000f800
+DATA sweepConstants<>+656(SB)/8, $0x0000f8000000f800
+DATA sweepConstants<>+664(SB)/8, $0x0000f8000000f800
+DATA sweepConstants<>+672(SB)/8, $0x0000000100000001
+DATA sweepConstants<>+680(SB)/8, $0x0000000100000001
+DATA sweepConstants<>+688(SB)/8, $0x0000000100000001
+DATA sweepConstants<>+696(SB)/8, $0x0000000100000001
+GLOBL sweepConstants<>(SB), RODATA|NOPTR, $704
 
 // func writeTokensKernel(tokens []uint32, items *uint64, distances *uint64, buf *byte, pos int, pending uint64, count uint64) (newPos int, newPending uint64, newCount uint64)
 // Requires: BMI2

@@ -20,6 +20,10 @@ func tokenizeKernel(src *byte, links *link, tokens *token, tally *tally, pos, st
 	panic(noKernels)
 }
 
+func sweepKernel(src *byte, links *link, tokens *token, tally *tally, pos, stop int) (int, int, int) {
+	panic(noKernels)
+}
+
 func writeTokensKernel(tokens []token, items, distances *code, buf *byte, pos int, pending, count uint64) (int, uint64, uint64) {
 	panic(noKernels)
 }

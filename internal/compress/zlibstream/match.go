@@ -7,8 +7,9 @@ import (
 const (
 	// searchReach is how far past a token's start the search reads links.
 	searchReach = maxMatch + 2
-	// linkBatch is how many positions are linked ahead at most. Half are searched at a time.
-	linkBatch = 1 << 10
+	// linkBatch is how many positions are linked ahead at most, and searchBatch how many are searched at a time.
+	linkBatch   = 1 << 10
+	searchBatch = linkBatch / 2
 	// tokenizeMargin is how far past a token's start the kernel reads the input.
 	tokenizeMargin = 2 * maxMatch
 )
@@ -19,6 +20,9 @@ type matcher struct {
 	tokenList
 	src []byte
 	chains
+
+	maySweep bool // a sweep is good enough for this data
+	dense    bool // the last batch had short tokens, and no run
 }
 
 // parse adds the tokens that start from pos up to end, and returns where the last one ends.
@@ -29,10 +33,10 @@ func (m *matcher) parse(pos, end int) int {
 	}
 	searchEnd := min(end, len(m.src)-hashReach)
 	for pos < searchEnd {
-		if m.linked < pos+searchReach+linkBatch/2 {
+		if m.linked < pos+searchReach+searchBatch {
 			m.linkUpTo(m.src, pos+searchReach+linkBatch)
 		}
-		stop := min(searchEnd, pos+linkBatch/2)
+		stop := min(searchEnd, pos+searchBatch)
 		var longest int
 		pos, longest = m.tokenize(pos, stop)
 		if longest > 0 {
@@ -49,6 +53,18 @@ func (m *matcher) parse(pos, end int) int {
 // last one ends. It stops early at a match of the greatest length, which it does
 // not add, and then returns that one's place and distance.
 func (m *matcher) tokenize(pos, stop int) (end, longest int) {
+	before := len(m.tokens)
+	if m.maySweep && m.dense && pos >= sweepStart && stop+tokenizeMargin <= len(m.src) {
+		end, longest = m.sweep(pos, stop)
+	} else {
+		end, longest = m.searchDeeply(pos, stop)
+	}
+	m.dense = longest == 0 && m.shortTokens(len(m.tokens)-before, end-pos)
+	return end, longest
+}
+
+// searchDeeply is tokenize with all of the effort.
+func (m *matcher) searchDeeply(pos, stop int) (end, longest int) {
 	if useKernels && stop+tokenizeMargin <= len(m.src) {
 		return m.runKernel(pos, stop)
 	}
@@ -85,7 +101,7 @@ func (m *matcher) tokenize(pos, stop int) (end, longest int) {
 	return pos, 0
 }
 
-// runKernel does the work of tokenize in assembly.
+// runKernel does the work of searchDeeply in assembly.
 func (m *matcher) runKernel(pos, stop int) (end, longest int) {
 	n := len(m.tokens)
 	room := m.tokens[n : n+stop-pos]

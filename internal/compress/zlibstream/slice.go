@@ -41,6 +41,7 @@ type slicer struct {
 
 	noise symbolCounts // of the last slice that was searched in vain
 	scout scout
+	pace  pace
 	matcher
 }
 
@@ -49,7 +50,7 @@ func (s *slicer) reset(p piece, e effort) {
 	s.src, s.effort, s.tokens = src, e, s.tokens[:0]
 	s.chains.reset(len(src), e)
 	s.linkUpTo(src, p.start)
-	s.scout = scout{}
+	s.scout, s.pace, s.dense = scout{}, pace{}, false
 	s.pos, s.rest, s.lastRest, s.won, s.trusted = p.start, 0, 0, 0, 0
 	s.step = longStep
 	if len(src) <= shortInput {
@@ -80,8 +81,11 @@ func (s *slicer) cut(next *slice) {
 	}
 
 	s.passOver(start - reach)
+	// A sweep is also enough to tell whether noise has ended.
+	s.maySweep = s.pace.sweeps() || s.lastRest > 0
 	s.search(next)
 	if !s.plainWins(next) {
+		s.adjustPace(next)
 		s.rest, s.lastRest = 0, 0
 		s.won += len(next.data)
 		return
@@ -92,7 +96,7 @@ func (s *slicer) cut(next *slice) {
 	if s.won >= warmBytes {
 		s.lastRest = maxRest // that was a fair trial
 	}
-	s.rest, s.won = s.lastRest, 0
+	s.rest, s.won, s.pace = s.lastRest, 0, pace{}
 	if !resting {
 		s.scout.scan(s.src, start, s.pos) // so that it knows these bytes if they come again
 	}

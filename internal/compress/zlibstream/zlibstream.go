@@ -6,8 +6,9 @@
 //
 // Writing starts in deflate.go. It gathers slices of the input (slice.go) into
 // blocks, and hands those to blockwriter.go. A slice is plain bytes, or the tokens
-// that match.go finds by searching (search.go) along hash chains (links.go). A long
-// input is first cut into pieces, which can be written at the same time (pieces.go).
+// that match.go finds along hash chains (links.go), with a deep search (search.go) or
+// a quick one (sweep.go). Trials choose between the two (pace.go). A long input is
+// first cut into pieces, which can be written at the same time (pieces.go).
 //
 // On amd64 with AVX2 the inner loops are assembly kernels. Each has a twin in Go,
 // which takes over near the ends of the buffers and does all the work elsewhere.

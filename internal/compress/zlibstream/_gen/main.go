@@ -25,6 +25,7 @@ func main() {
 	inflateKernel()
 	linkKernel()
 	tokenizeKernel()
+	sweepKernel()
 	writeTokensKernel()
 	writeBytesKernel()
 	Generate()

@@ -32,7 +32,7 @@ func (m match) set(to match) {
 	MOVQ(to.score, m.score)
 }
 
-// tokenizer emits the twin of matcher.tokenize. Its methods are the twins of
+// tokenizer emits the twin of matcher.searchDeeply. Its methods are the twins of
 // those with the same names. Each use of one gets a prefix for its labels.
 type tokenizer struct {
 	src, links, pos register
@@ -42,7 +42,7 @@ type tokenizer struct {
 
 func tokenizeKernel() {
 	TEXT("tokenizeKernel", NOSPLIT, "func(src *byte, links *uint16, tokens, tally *uint32, pos, stop int, "+
-		"e struct{ longBytes, noScore, depth, shortDepth, survey, leap, lazy, lazyDepth, lazyGain, tableBits, margin int }) "+
+		"e struct{ longBytes, noScore, depth, shortDepth, survey, leap, lazy, lazyDepth, lazyGain, tableBits, margin, sweptToken, sweepLoss int }) "+
 		"(added, end, longest int)")
 	t := &tokenizer{src: load(Param("src")), links: load(Param("links")), pos: load(Param("pos")), out: load(Param("tokens"))}
 	next := func() {
