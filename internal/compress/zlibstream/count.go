@@ -33,10 +33,24 @@ func idealBits(counts []uint32) int {
 	var sum uint64
 	for _, n := range counts {
 		total += n
-		sum += uint64(n) * uint64(log2(n))
+		if n < uint32(len(smallProducts)) {
+			sum += uint64(smallProducts[n])
+		} else {
+			sum += timesLog2(n)
+		}
 	}
-	return int((uint64(total)*uint64(log2(total)) - sum) >> log2Shift)
+	return int((timesLog2(total) - sum) >> log2Shift)
 }
+
+func timesLog2(n uint32) uint64 { return uint64(n) * uint64(log2(n)) }
+
+// smallProducts has timesLog2 for most of the counts that occur.
+var smallProducts = func() (table [2 << 10]uint32) {
+	for n := range table {
+		table[n] = uint32(timesLog2(uint32(n)))
+	}
+	return table
+}()
 
 // log2Shift is the number of fractional bits in the result of log2.
 const log2Shift = 12
