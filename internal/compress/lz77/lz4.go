@@ -41,7 +41,7 @@ func lz4Tuning(n, acceleration int) tuning {
 		// the C library does, and thin out about as slowly, so that the sizes follow its.
 		return tuning{hashBytes: 4, tableBits: 13, step: groupSize, patience: 6, maxSkip: 256}
 	}
-	return tuning{hashBytes: 5, tableBits: 13, step: groupSize, patience: 6, maxSkip: 1024}
+	return tuning{hashBytes: 5, tableBits: 13, step: groupSize, patience: 6, maxSkip: 1024, mayHurry: true}
 }
 
 // CompressLZ4 writes src as one block at the start of dst and returns its

@@ -24,6 +24,7 @@ const (
 type tuning struct {
 	hashBytes, tableBits    int
 	step, patience, maxSkip int
+	mayHurry                bool // see hurry.go
 }
 
 // A match is length bytes that repeat those distance bytes back. With the
@@ -44,6 +45,7 @@ type search struct {
 	src    []byte
 	anchor int // the first byte that no sequence covers
 	pos    int // the next position to probe
+	review review
 }
 
 var searches = sync.Pool{New: func() any { return new(search) }}
@@ -59,7 +61,7 @@ func newSearch(src []byte, f format, window int, t tuning) *search {
 	unhashedBits := 64 - 8*t.hashBytes
 	s.multiplier = uint64(hashPrime) >> unhashedBits << unhashedBits
 	s.shift = 64 - t.tableBits
-	s.src, s.anchor, s.pos = src, 0, 1
+	s.src, s.anchor, s.pos, s.review = src, 0, 1, review{}
 	return s
 }
 
@@ -85,11 +87,14 @@ func (s *search) next(dst []byte, d int) (literals []byte, m match, at int) {
 	stop := lastGroup + 1
 	kernelStop := stop - encodeMargin
 	for s.pos < stop {
+		if s.pos >= s.review.due {
+			s.reviewStretch(d)
+		}
 		var end, distance int
 		if useKernels && s.pos < kernelStop {
-			d, end, distance = s.runKernel(dst, d, min(kernelStop, s.pos+kernelWindow))
+			d, end, distance = s.runKernel(dst, d, min(kernelStop, s.review.due))
 		} else {
-			distance = s.probe(stop)
+			distance = s.probe(min(stop, s.review.due))
 			end = s.pos + s.format.minMatch()
 		}
 		if distance > lz4MaxDistance {
