@@ -1,3 +1,5 @@
+//go:build cgo
+
 package lz77
 
 import (
@@ -5,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/h5filter/h5go/internal/test/codectest"
+	"github.com/h5filter/h5go/internal/test/cpeer"
 )
 
 // weakNoise returns noise with a short repeat in every 400 bytes.
@@ -33,4 +36,19 @@ func TestHurriesOnlyOverWeakMatches(t *testing.T) {
 			t.Errorf("the hasty search gave %d bytes, and the patient one %d", hasty, patient)
 		}
 	}
+}
+
+// FuzzHurry puts copies of its input into weak noise, and has liblz4 read the block.
+func FuzzHurry(f *testing.F) {
+	for i, kind := range codectest.Kinds {
+		f.Add(codectest.Sample(kind, 100<<i), uint16(i)*9001, uint8(i*i))
+	}
+	c, weak := cpeer.LZ4(f), weakNoise(lz4Window+3*stretchBytes)
+	f.Fuzz(func(t *testing.T, part []byte, at uint16, copies uint8) {
+		src := slices.Clone(weak)
+		copy(src[at:], slices.Repeat(part, int(copies)))
+		checkLZ4(t, onHeap, src, 1)
+		block := make([]byte, RoomLZ4(len(src)))
+		c.DecodesTo(t, block[:CompressLZ4(block, src, 1)], src)
+	})
 }

@@ -57,7 +57,7 @@ func TestSweepsOnlyWhereADeepSearchGainsLittle(t *testing.T) {
 func sweepAll(src []byte, seed uint64) ([]token, tally) {
 	random := rand.New(rand.NewPCG(seed, 0))
 	m := &matcher{src: src, tokenList: tokenList{tokens: make([]token, 0, len(src))}}
-	m.chains.reset(len(src), efforts[1+seed%MaxLevel])
+	m.reset(len(src), efforts[1+seed%MaxLevel])
 	for pos, end := sweepStart, len(src)-tokenizeMargin; pos < end; {
 		m.linkUpTo(src, pos+searchReach+linkBatch)
 		var longest int
