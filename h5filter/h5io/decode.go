@@ -42,6 +42,9 @@ func (d decoder) decode(w *engine.Worker, tile *grid.Tile, stored []byte, mask u
 	// A shuffle is undone row by row, on the way into dst. Without one, the last
 	// filter writes straight into dst if the chunk lies there in one piece.
 	shuffled := d.pipe.Shuffles(mask, d.elements.fileSize)
+	if shuffled && d.elements.fileSize == 1 {
+		shuffled, mask = false, mask|1 // single bytes stay as they are, so the filter counts as skipped
+	}
 	var chunk []byte
 	var err error
 	switch {

@@ -123,13 +123,15 @@ func (e encoder) encode(w *engine.Worker, job *writeJob, i int) error {
 // applied on the way. Every byte is defined, and the caller's data is unchanged.
 func (e encoder) gather(w *engine.Worker, job *writeJob, i int, tile *grid.Tile) (chunk []byte, applied int, err error) {
 	src := job.span.window
-	shuffles := tile.Full() && e.pipe.Shuffles(0, e.elements.fileSize)
-	if shuffles {
-		return e.gatherShuffled(w, tile, src), 1, nil
+	if tile.Full() && e.pipe.Shuffles(0, e.elements.fileSize) {
+		applied = 1
+		if e.elements.fileSize > 1 { // a shuffle leaves single bytes as they are
+			return e.gatherShuffled(w, tile, src), applied, nil
+		}
 	}
 	at, contiguous := src.box.Run(tile.Part)
 	if contiguous && tile.Full() && e.storesAsItIs() {
-		return slices.Clip(src.data[at*e.elements.size:][:e.chunkBytes]), 0, nil
+		return slices.Clip(src.data[at*e.elements.size:][:e.chunkBytes]), applied, nil
 	}
 
 	chunk = w.Scratch(chunkBuffer, e.chunkBytes)
@@ -140,7 +142,7 @@ func (e encoder) gather(w *engine.Worker, job *writeJob, i int, tile *grid.Tile)
 		e.elements.filePadding.Zero(chunk)
 	}
 	e.gatherRows(tile.Part, src, window{tile.Whole, chunk})
-	return chunk, 0, nil
+	return chunk, applied, nil
 }
 
 // gatherShuffled does the pipeline's first stage, a shuffle, as it copies a whole chunk.
