@@ -28,7 +28,7 @@ var (
 	only       = flag.String("only", "", "measure only the rows whose \"GROUP: ARRAY SPEC CHUNK\" matches this `pattern`")
 	full       = flag.Bool("full", false, "give every array every setting, not every second one")
 	rounds     = flag.Int("rounds", 7, "the best of at most this many rounds counts")
-	patience   = flag.Duration("patience", 5*time.Second, "start no further round of a row after this long")
+	patience   = flag.Duration("patience", 5*time.Second, "after three rounds of a row, start no further one after this long")
 	cpuTime    = flag.Bool("cpu", false, "count processor time, which a busy machine disturbs less; more cores then gain nothing")
 	serving    = flag.Bool("serve", false, "do the jobs on the standard input; the benchmark starts itself with this")
 )

@@ -13,6 +13,9 @@ import (
 // readsPerRound is more than one because a read is short, and so noisier than a write.
 const readsPerRound = 2
 
+// leastRounds is how many rounds even a slow row gets. With fewer, one noisy moment can make it the worst cell.
+const leastRounds = 3
+
 // arrayInfo is what arrays.py says of an array.
 type arrayInfo struct {
 	Shape    []int
@@ -90,7 +93,7 @@ func makeArray(ctx context.Context, name, path string) (info arrayInfo, err erro
 func (r *row) measure(contestants team, j job) error {
 	r.best = map[way]*timing{}
 	begin := time.Now()
-	for range *rounds {
+	for round := 1; round <= *rounds; round++ {
 		for _, w := range r.ways() {
 			j.Way = w
 			got, err := contestants[w].do(j)
@@ -101,7 +104,7 @@ func (r *row) measure(contestants team, j job) error {
 				return err
 			}
 		}
-		if time.Since(begin) > *patience {
+		if round >= leastRounds && time.Since(begin) > *patience {
 			break
 		}
 	}
