@@ -734,9 +734,9 @@ run_ends:
 	INCQ BX
 	JMP  linked
 
-// func tokenizeKernel(src *byte, links *uint16, tokens *uint32, tally *uint32, pos int, stop int, e struct{longBytes int; noScore int; depth int; shortDepth int; survey int; leap int; lazy int; lazyDepth int; lazyGain int; tableBits int; margin int; sweptToken int; sweepLoss int}) (added int, end int, longest int)
+// func tokenizeKernel(src *byte, links *uint16, tokens *uint32, tally *uint32, pos int, stop int, e struct{longBytes int; noScore int; depth int; crowdedDepth int; shortDepth int; survey int; leap int; lazy int; lazyDepth int; lazyGain int; tableBits int; margin int; sweptToken int; sweepLoss int}) (added int, end int, longest int)
 // Requires: AVX, AVX2, BMI, BMI2, CMOV, LZCNT
-TEXT ·tokenizeKernel(SB), NOSPLIT, $88-176
+TEXT ·tokenizeKernel(SB), NOSPLIT, $88-184
 	MOVQ src+0(FP), AX
 	MOVQ links+8(FP), CX
 	MOVQ pos+32(FP), DX
@@ -814,7 +814,12 @@ first_measured:
 	JLE  second_look
 
 found:
-	MOVQ e_depth+64(FP), SI
+	MOVQ    e_depth+64(FP), SI
+	MOVQ    DX, R10
+	ANDL    $0x00007fff, R10
+	MOVWLZX (CX)(R10*2), R11
+	CMPW    65536(CX)(R10*2), R11
+	CMOVQEQ e_crowdedDepth+72(FP), SI
 
 	// Without a sign, a distance of 0 less 1 is above any length.
 	LEAQ    -1(R8), R10
@@ -829,8 +834,8 @@ first_choose:
 	CMPQ    DI, $0x00000102
 	JEQ     first_deepened
 	MOVQ    SI, R12
-	CMPQ    R12, e_shortDepth+72(FP)
-	CMOVQGT e_shortDepth+72(FP), R12
+	CMPQ    R12, e_shortDepth+80(FP)
+	CMOVQGT e_shortDepth+80(FP), R12
 	LEAQ    65536(CX), R10
 	LEAQ    1(DX)(DI*1), R11
 	LEAQ    -3(R11), R13
@@ -839,13 +844,13 @@ first_choose:
 	CMOVQLT CX, R10
 	CMOVQLT R13, R11
 	CMOVQLT R12, SI
-	MOVQ    e_survey+80(FP), R12
+	MOVQ    e_survey+88(FP), R12
 	LEAQ    1(R12)(DX*1), R12
 	CMPQ    R12, R11
 	CMOVQGT R11, R12
 	SUBQ    R8, R12
 	MOVQ    R12, (SP)
-	MOVQ    e_leap+88(FP), R12
+	MOVQ    e_leap+96(FP), R12
 	ADDQ    DX, R12
 
 first_leap:
@@ -854,7 +859,7 @@ first_leap:
 	MOVQ    R11, R13
 	ANDL    $0x00007fff, R13
 	MOVWLZX (R10)(R13*2), R13
-	CMPL    R13, $0x08
+	CMPL    R13, $0x04
 	JCC     first_leapt
 	INCQ    R11
 	JMP     first_leap
@@ -951,7 +956,7 @@ first_deep_differs:
 	JMP     first_choose
 
 first_deepened:
-	CMPQ DI, e_lazy+96(FP)
+	CMPQ DI, e_lazy+104(FP)
 	JLT  lazy
 
 chosen:
@@ -1043,7 +1048,7 @@ lazy:
 	INCQ    DX
 	CMPQ    DX, stop+40(FP)
 	JGE     keep
-	ADDQ    e_lazyGain+112(FP), R9
+	ADDQ    e_lazyGain+120(FP), R9
 	XORL    R8, R8
 	LEAQ    (AX)(DX*1), SI
 	MOVQ    DX, R10
@@ -1119,7 +1124,7 @@ later_measured:
 	MOVQ R12, R9
 
 glanced:
-	MOVQ e_lazyDepth+104(FP), SI
+	MOVQ e_lazyDepth+112(FP), SI
 
 	// Without a sign, a distance of 0 less 1 is above any length.
 	LEAQ    -1(R8), R10
@@ -1134,8 +1139,8 @@ later_choose:
 	CMPQ    DI, $0x00000102
 	JEQ     later_deepened
 	MOVQ    SI, R12
-	CMPQ    R12, e_shortDepth+72(FP)
-	CMOVQGT e_shortDepth+72(FP), R12
+	CMPQ    R12, e_shortDepth+80(FP)
+	CMOVQGT e_shortDepth+80(FP), R12
 	LEAQ    65536(CX), R10
 	LEAQ    1(DX)(DI*1), R11
 	LEAQ    -3(R11), R13
@@ -1144,13 +1149,13 @@ later_choose:
 	CMOVQLT CX, R10
 	CMOVQLT R13, R11
 	CMOVQLT R12, SI
-	MOVQ    e_survey+80(FP), R12
+	MOVQ    e_survey+88(FP), R12
 	LEAQ    1(R12)(DX*1), R12
 	CMPQ    R12, R11
 	CMOVQGT R11, R12
 	SUBQ    R8, R12
 	MOVQ    R12, 48(SP)
-	MOVQ    e_leap+88(FP), R12
+	MOVQ    e_leap+96(FP), R12
 	ADDQ    DX, R12
 
 later_leap:
@@ -1159,7 +1164,7 @@ later_leap:
 	MOVQ    R11, R13
 	ANDL    $0x00007fff, R13
 	MOVWLZX (R10)(R13*2), R13
-	CMPL    R13, $0x08
+	CMPL    R13, $0x04
 	JCC     later_leapt
 	INCQ    R11
 	JMP     later_leap
@@ -1264,7 +1269,7 @@ later_deepened:
 	ORL     $0x0000f800, SI
 	MOVL    SI, (BX)
 	ADDQ    $0x04, BX
-	CMPQ    DI, e_lazy+96(FP)
+	CMPQ    DI, e_lazy+104(FP)
 	JLT     lazy
 	JMP     chosen
 
@@ -1279,9 +1284,9 @@ stopped:
 return:
 	SUBQ tokens+16(FP), BX
 	SHRQ $0x02, BX
-	MOVQ BX, added+152(FP)
-	MOVQ DX, end+160(FP)
-	MOVQ R8, longest+168(FP)
+	MOVQ BX, added+160(FP)
+	MOVQ DX, end+168(FP)
+	MOVQ R8, longest+176(FP)
 	VZEROUPPER
 	RET
 

@@ -78,7 +78,7 @@ func (m *matcher) searchDeeply(pos, stop int) (end, longest int) {
 			pos++
 			continue
 		}
-		best = m.deepen(best, pos, m.depth)
+		best = m.deepen(best, pos, m.depthAt(pos))
 		for best.length < m.lazy && pos+1 < stop {
 			later := m.glance(pos + 1)
 			if later.score <= best.score+m.lazyGain {

@@ -11,6 +11,8 @@ const (
 	longestTrial = maxDistance / 2
 	// A slice whose tokens are more or fewer by one part in this many is another kind of data.
 	likeDensity = 4
+	// Before this position the deep search has few candidates, so a trial flatters the sweep.
+	youngWindow = 12 << 10
 )
 
 // A pace is the outcome of the trials so far.
@@ -76,5 +78,9 @@ func (s *slicer) trySweep(last *slice) (won bool, density int) {
 	var counts symbolCounts
 	counts.countTokens(&s.tally)
 	deepBits := (last.counts.ideal + last.counts.extra) * (pos - start) / len(last.data)
-	return counts.ideal+counts.extra <= deepBits+deepBits/s.sweepLoss, density
+	allowedLoss := deepBits / s.sweepLoss
+	if s.pos < youngWindow {
+		allowedLoss /= 2
+	}
+	return counts.ideal+counts.extra <= deepBits+allowedLoss, density
 }

@@ -38,6 +38,27 @@ func TestSizesAreNearZlib(t *testing.T) {
 	}
 }
 
+// Wide numbers of few values have crowded chains, and their matches hardly beat plain bytes.
+func TestSizesOfFewValuesAreNearZlib(t *testing.T) {
+	for _, a := range []struct {
+		codectest.FewValues
+		size int
+	}{
+		{codectest.FewValues{ElemSize: 8, Values: 10}, 64 << 10},
+		{codectest.FewValues{ElemSize: 8, Values: 100, MeanRun: 5}, 64 << 10},
+		{codectest.FewValues{ElemSize: 4, Values: 10}, 16 << 10},
+		{codectest.FewValues{ElemSize: 1, Values: 3}, 384 << 10},
+	} {
+		data := a.Sample(a.size)
+		for level := 1; level <= MaxLevel; level++ {
+			theirs, stream := cpeer.Zlib(t, level).Encode(t, data), roundTrip(t, data, level)
+			if len(stream) > len(theirs)*105/100 {
+				t.Errorf("%+v at level %d: %d bytes, and zlib writes %d", a, level, len(stream), len(theirs))
+			}
+		}
+	}
+}
+
 func TestWeReadZlibsStrategies(t *testing.T) {
 	src := patchwork(5, 500_000)
 	for _, options := range []string{"0", "9, memLevel=1", "wbits=9", "strategy=zlib.Z_FIXED", "strategy=zlib.Z_RLE", "strategy=zlib.Z_HUFFMAN_ONLY"} {

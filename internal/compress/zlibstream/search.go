@@ -14,8 +14,9 @@ const byteScore = 4
 // its source. The nearest candidate of a run says nothing of what follows the run.
 const runDepth = 6
 
-// runPeriod is the longest period of what counts as a run: the size of a number.
-const runPeriod = 8
+// runPeriod is the longest period of what counts as a run. Numbers of eight bytes do not
+// count: where they repeat, the nearest candidate is often the best, and a leap would miss it.
+const runPeriod = 4
 
 // glanceLength is how many bytes of the nearest candidates are compared at first.
 const glanceLength = 8
@@ -69,6 +70,18 @@ func (m *matcher) secondLook(pos int) match {
 func (m *matcher) measure(pos, distance int) match {
 	ahead := m.src[pos:min(pos+maxMatch, len(m.src))]
 	return rated(lz77.CommonPrefix(ahead, m.src[pos-distance:]), distance)
+}
+
+// depthAt returns how many candidates to try for the first match at pos.
+//
+// A short search is enough as long as the long chain passes over most of the short one.
+// Among wide numbers of few values it does not, since a long string holds no more than
+// a short one. The two chains then start with the same candidate.
+func (m *matcher) depthAt(pos int) int {
+	if m.links[shortChain][pos&ringMask] == m.links[longChain][pos&ringMask] {
+		return m.crowdedDepth
+	}
+	return m.depth
 }
 
 // deepen tries up to depth more candidates at pos. It returns the best match, or

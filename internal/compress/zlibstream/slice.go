@@ -22,6 +22,8 @@ const (
 	// so effort.margin holds only once they have won for warmBytes.
 	coldMargin = 256
 	warmBytes  = 16 << 10
+	// Matches that lose by less than one part in nearMargin may still win with a full window.
+	nearMargin = 16
 )
 
 // A slice is a stretch of the input, and the way to code it.
@@ -34,10 +36,11 @@ type slice struct {
 // A slicer cuts the input into slices.
 type slicer struct {
 	pos, step int
-	rest      int // how many more slices may go without a search
-	lastRest  int // what rest was last set to
-	won       int // for how many bytes in a row tokens have won
-	trusted   int // how many more slices may go without counting their bytes
+	rest      int  // how many more slices may go without a search
+	lastRest  int  // what rest was last set to
+	won       int  // for how many bytes in a row tokens have won
+	trusted   int  // how many more slices may go without counting their bytes
+	nearMiss  bool // the next search is to be a deep one, with a full window
 
 	noise symbolCounts // of the last slice that was searched in vain
 	scout scout
@@ -50,7 +53,7 @@ func (s *slicer) reset(p piece, e effort) {
 	s.src, s.effort, s.tokens = src, e, s.tokens[:0]
 	s.chains.reset(len(src), e)
 	s.linkUpTo(src, p.start)
-	s.scout, s.pace, s.dense = scout{}, pace{}, false
+	s.scout, s.pace, s.dense, s.nearMiss = scout{}, pace{}, false, false
 	s.pos, s.rest, s.lastRest, s.won, s.trusted = p.start, 0, 0, 0, 0
 	s.step = longStep
 	if len(src) <= shortInput {
@@ -80,9 +83,12 @@ func (s *slicer) cut(next *slice) {
 		reach = max(reach, farthest)
 	}
 
-	s.passOver(start - reach)
 	// A sweep is also enough to tell whether noise has ended.
 	s.maySweep = s.pace.sweeps() || s.lastRest > 0
+	if s.nearMiss {
+		reach, s.maySweep, s.nearMiss = maxDistance, false, false
+	}
+	s.passOver(start - reach)
 	s.search(next)
 	if !s.plainWins(next) {
 		s.adjustPace(next)
@@ -147,5 +153,10 @@ func (s *slicer) plainWins(next *slice) bool {
 	if s.won >= warmBytes {
 		return asTokens > asBytes-asBytes/s.margin
 	}
-	return asTokens > asBytes-asBytes/coldMargin
+	if asTokens <= asBytes-asBytes/coldMargin {
+		return false
+	}
+	mostlyMatches := len(next.tokens) < len(next.data)/minMatch
+	s.nearMiss = mostlyMatches && asTokens < asBytes+asBytes/nearMargin
+	return true
 }

@@ -9,7 +9,7 @@ import (
 // These repeat search.go and token.go.
 const (
 	byteScore    = 4
-	runPeriod    = 8
+	runPeriod    = 4
 	runDepth     = 6
 	glanceLength = 8
 
@@ -42,7 +42,7 @@ type tokenizer struct {
 
 func tokenizeKernel() {
 	TEXT("tokenizeKernel", NOSPLIT, "func(src *byte, links *uint16, tokens, tally *uint32, pos, stop int, "+
-		"e struct{ longBytes, noScore, depth, shortDepth, survey, leap, lazy, lazyDepth, lazyGain, tableBits, margin, sweptToken, sweepLoss int }) "+
+		"e struct{ longBytes, noScore, depth, crowdedDepth, shortDepth, survey, leap, lazy, lazyDepth, lazyGain, tableBits, margin, sweptToken, sweepLoss int }) "+
 		"(added, end, longest int)")
 	t := &tokenizer{src: load(Param("src")), links: load(Param("links")), pos: load(Param("pos")), out: load(Param("tokens"))}
 	next := func() {
@@ -56,7 +56,7 @@ func tokenizeKernel() {
 	CMPQ(t.best.score, inFrame(effort("noScore")))
 	JLE(LabelRef("second_look"))
 	Label("found")
-	t.deepen("first_", load(effort("depth")))
+	t.deepen("first_", t.depthAt())
 	CMPQ(t.best.length, inFrame(effort("lazy")))
 	JLT(LabelRef("lazy"))
 	Label("chosen")
@@ -204,6 +204,14 @@ func (t *tokenizer) measure(prefix string, m match) {
 	ADDQ(equal, m.length)
 	lower(m.length, constant(maxMatch))
 	m.rate()
+}
+
+func (t *tokenizer) depthAt() register {
+	depth, place, short := load(effort("depth")), masked(t.pos, ringMask), GP64()
+	MOVWLZX(Mem{Base: t.links, Index: place, Scale: 2}, short.As32())
+	CMPW(Mem{Base: t.links, Index: place, Scale: 2, Disp: ringSize}, short.As16())
+	CMOVQEQ(inFrame(effort("crowdedDepth")), depth)
+	return depth
 }
 
 func (t *tokenizer) deepen(prefix string, depth register) {
