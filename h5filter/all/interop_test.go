@@ -34,7 +34,7 @@ func everySpec() []string {
 
 // A sample is data of one type and kind.
 type sample struct {
-	kind               string // constant, smooth or random
+	kind               string // constant, smooth, random, or one of the numberKinds
 	size, count, chunk int    // of an element, and in elements
 	bigEndian          bool
 }
@@ -44,6 +44,9 @@ func (s sample) String() string {
 }
 
 func (s sample) data() []byte {
+	if numberKinds[s.kind] != nil {
+		return s.numbers()
+	}
 	data := Noise(s.size*s.count, byte(s.size))
 	for i := range data {
 		switch element, place := i/s.size, i%s.size; {

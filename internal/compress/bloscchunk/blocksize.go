@@ -6,17 +6,14 @@ package bloscchunk
 
 // BlockTarget returns the greatest block size for a plan that lacks only its Block.
 func (p Plan) BlockTarget() int {
-	const lastQuickZstdLevel = 3
+	const lastShortLZ4Level = 3
 	size := p.blockOfC(p.Shuffle)
-	unshuffled := p.Shuffle == NoShuffle || p.Shuffle == ByteShuffle && p.ElemSize == 1
 	switch {
-	case p.Codec == Zstd && unshuffled:
+	case p.Codec == Zstd:
 		return size // Zstandard suits its search to the size
-	case p.Codec == Zstd && p.Level > lastQuickZstdLevel:
-		return size // larger blocks would save a hundredth, and take a fifth longer
-	case p.Codec == Zstd && p.Format == Blosc2 && p.Split:
-		return max(size, 64<<10*min(p.ElemSize, maxStreams))
-	case p.Codec != Zstd && p.Shuffle == BitShuffle:
+	case p.Codec == LZ4 && (p.Format == Blosc2 || p.Level <= lastShortLZ4Level):
+		return size // in streams of up to 64 KiB, LZ4 finds shorter matches too
+	case p.Shuffle == BitShuffle:
 		return size // in a larger block, like rows of bits are out of a match's reach
 	case p.Level > DefaultLevel:
 		return max(size, 1<<20)

@@ -22,9 +22,9 @@ const (
 	// so that noise costs little. Shorter matches than goodMatch occur by chance.
 	groupSize = 4
 	goodMatch = 7
-	// A long match often ends where one run meets the next. The search goes on from
+	// A match of this length often ends where one run meets the next. The search goes on from
 	// its last byte, and so finds where the same two runs met before.
-	longMatch = 16
+	longMatch = 8
 
 	// A stream that saves less than this part of its length is not worth decoding.
 	leastGain = 32
@@ -54,7 +54,7 @@ type effort struct{ patience, maxSkip int }
 var efforts = [...]effort{
 	1: {5, 64}, 2: {5, 64}, 3: {5, 64},
 	4: {6, 48}, 5: {6, 48}, 6: {6, 48},
-	7: {7, 32}, 8: {7, 32}, 9: {8, 16},
+	7: {8, 24}, 8: {8, 24}, 9: {8, 16},
 }
 
 // An encoder cuts its input into literals and matches, greedily.
@@ -175,7 +175,12 @@ func (e *encoder) search(src []byte, stop int) int {
 				return distance
 			}
 		}
-		group += groupSize + min((group-e.good)>>(e.patience&63), e.maxSkip)
+		skip := (group - e.good) >> (e.patience & 63)
+		group += groupSize
+		if skip >= e.maxSkip {
+			skip = e.maxSkip + lz77.Wobble(group)
+		}
+		group += skip
 	}
 	e.pos = group
 	return 0

@@ -79,11 +79,13 @@ probe:
 	MOVQ    patience+104(FP), R10
 	SHRXQ   R10, R11, R11
 	CMPQ    R11, maxSkip+112(FP)
-	CMOVQGT maxSkip+112(FP), R11
-	ADDQ    R11, R8
-	CMPQ    R8, stop+88(FP)
-	JLT     probe
-	JMP     return
+	JGE     longest_skip
+
+skip:
+	ADDQ R11, R8
+	CMPQ R8, stop+88(FP)
+	JLT  probe
+	JMP  return
 
 match:
 	LEAQ      (AX)(R10*1), R12
@@ -138,7 +140,7 @@ literals:
 	SUBQ    R8, R13
 	MOVQ    R11, DI
 	LEAQ    -1(R11), R8
-	CMPQ    R13, $0x10
+	CMPQ    R13, $0x08
 	CMOVQLT R11, R8
 	CMPQ    R13, $0x07
 	CMOVQGE R8, R9
@@ -188,6 +190,12 @@ return:
 	MOVQ R9, newGood+144(FP)
 	VZEROUPPER
 	RET
+
+longest_skip:
+	IMUL3L $+668265263, R8, R11
+	SHRL   $0x1c, R11
+	ADDQ   maxSkip+112(FP), R11
+	JMP    skip
 
 forward:
 	ADDQ      $0x20, R11

@@ -74,12 +74,14 @@ probe:
 	MOVQ    patience+112(FP), R10
 	SHRXQ   R10, R8, R8
 	CMPQ    R8, maxSkip+120(FP)
-	CMOVQGT maxSkip+120(FP), R8
-	ADDQ    step+104(FP), R9
-	LEAQ    (R9)(R8*1), R8
-	CMPQ    R8, stop+80(FP)
-	JLT     probe
-	JMP     stopped
+	JGE     longest_skip
+
+skip:
+	ADDQ step+104(FP), R9
+	LEAQ (R9)(R8*1), R8
+	CMPQ R8, stop+80(FP)
+	JLT  probe
+	JMP  stopped
 
 match:
 	MOVQ R8, R9
@@ -211,6 +213,12 @@ return:
 	VZEROUPPER
 	RET
 
+longest_skip:
+	IMUL3L $+668265263, R9, R8
+	SHRL   $0x1c, R8
+	ADDQ   maxSkip+120(FP), R8
+	JMP    skip
+
 forward:
 compare:
 	VMOVDQU   (AX)(R9*1), Y0
@@ -314,12 +322,14 @@ probe:
 	MOVQ    patience+112(FP), R10
 	SHRXQ   R10, R8, R8
 	CMPQ    R8, maxSkip+120(FP)
-	CMOVQGT maxSkip+120(FP), R8
-	ADDQ    step+104(FP), R9
-	LEAQ    (R9)(R8*1), R8
-	CMPQ    R8, stop+80(FP)
-	JLT     probe
-	JMP     stopped
+	JGE     longest_skip
+
+skip:
+	ADDQ step+104(FP), R9
+	LEAQ (R9)(R8*1), R8
+	CMPQ R8, stop+80(FP)
+	JLT  probe
+	JMP  stopped
 
 match:
 	MOVQ R8, R9
@@ -454,6 +464,12 @@ return:
 	MOVQ R10, distance+160(FP)
 	VZEROUPPER
 	RET
+
+longest_skip:
+	IMUL3L $+668265263, R9, R8
+	SHRL   $0x1c, R8
+	ADDQ   maxSkip+120(FP), R8
+	JMP    skip
 
 forward:
 compare:

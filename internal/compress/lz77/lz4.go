@@ -21,27 +21,26 @@ var lz4Steps = [...]int{5, 5, 7, 11, 13, 13, 17, 19}
 const lz4SmallBlock = 8 << 10
 
 // lz4Tuning returns the tuning for n bytes.
+//
+// Numbers of few values live on short matches, and the length of the hash changes their
+// size by a fifth or more, in either direction. So every tuning hashes as many bytes as the
+// C library does: four up to the length of a window, and five beyond. Each also thins out
+// about as slowly, or it would miss the repeats of noise that the bit shuffle makes.
 func lz4Tuning(n, acceleration int) tuning {
 	step := lz4Steps[min(max(acceleration, 1), len(lz4Steps))-1]
 	switch {
-	case acceleration > 1 && n < lz4Window/2:
-		// A short block has few matches to choose from, and short stretches of noise.
-		return tuning{hashBytes: 5, tableBits: 12, step: max(step*2/3, groupSize), patience: 4, maxSkip: 48}
 	case acceleration > 1 && n <= lz4Window:
-		// Up to this length the C library hashes four bytes, and finds many short matches.
-		return tuning{hashBytes: 5, tableBits: 13, step: max(step*2/5, groupSize), patience: 3, maxSkip: 48}
+		// A short block has few matches to choose from, and short stretches of noise.
+		return tuning{hashBytes: 4, tableBits: 13, step: max(step*2/3, groupSize), patience: 7, maxSkip: 32}
 	case acceleration > 1:
-		// Hashing more bytes than a match needs finds fewer and longer matches, which
-		// is faster both ways.
-		return tuning{hashBytes: 6, tableBits: 13, step: step, patience: 4, maxSkip: 128}
+		return tuning{hashBytes: 5, tableBits: 13, step: step, patience: 7, maxSkip: 48}
 	case n <= lz4SmallBlock:
+		// Bitshuffle's blocks are the exception: five bytes are faster there, and no larger.
 		return tuning{hashBytes: 5, tableBits: 12, step: groupSize, patience: 6, maxSkip: 48}
 	case n <= lz4Window:
-		// Unshuffled numbers live on short matches. These last two hash as many bytes as
-		// the C library does, and thin out about as slowly, so that the sizes follow its.
 		return tuning{hashBytes: 4, tableBits: 13, step: groupSize, patience: 6, maxSkip: 256}
 	}
-	return tuning{hashBytes: 5, tableBits: 13, step: groupSize, patience: 6, maxSkip: 1024, mayHurry: true}
+	return tuning{hashBytes: 5, tableBits: 13, step: groupSize, patience: 7, maxSkip: 1024, mayHurry: true}
 }
 
 // CompressLZ4 writes src as one block at the start of dst and returns its
@@ -54,10 +53,10 @@ func CompressLZ4(dst, src []byte, acceleration int) int {
 // CompressLZ4Thoroughly is CompressLZ4 without acceleration, with a larger table and
 // a search that thins out less.
 func CompressLZ4Thoroughly(dst, src []byte) int {
-	t := tuning{hashBytes: 5, tableBits: 14, step: groupSize, patience: 6, maxSkip: 64}
-	if len(src) < lz4Window {
+	t := tuning{hashBytes: 5, tableBits: 14, step: groupSize, patience: 7, maxSkip: 32}
+	if len(src) <= lz4Window {
 		// A short block has few matches to choose from, and short stretches of noise.
-		t.hashBytes, t.patience, t.maxSkip = lz4MinMatch, 7, 24
+		t.hashBytes, t.maxSkip = lz4MinMatch, 24
 	}
 	return compressLZ4(dst, src, t)
 }

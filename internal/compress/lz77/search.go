@@ -10,6 +10,9 @@ const (
 	groupSize    = 4
 	maxTableBits = 14
 	hashPrime    = 0x9e3779b185ebca87
+	// Every factor makes the strings of some numbers collide. With liblz4's, they are the
+	// same numbers for both of us, so the sizes stay close.
+	fiveBytePrime = 889523592379
 
 	// C decoders of LZ4 need a block to end in endLiterals literals, and its
 	// last match to start endMargin bytes before the end.
@@ -60,6 +63,9 @@ func newSearch(src []byte, f format, window int, t tuning) *search {
 	// The multiplication pushes out all but the bytes to be hashed.
 	unhashedBits := 64 - 8*t.hashBytes
 	s.multiplier = uint64(hashPrime) >> unhashedBits << unhashedBits
+	if t.hashBytes == 5 {
+		s.multiplier = fiveBytePrime << unhashedBits
+	}
 	s.shift = 64 - t.tableBits
 	s.src, s.anchor, s.pos, s.review = src, 0, 1, review{}
 	return s
@@ -126,11 +132,22 @@ func (s *search) probe(stop int) int {
 				return -back
 			}
 		}
-		pos += s.step + min((pos-s.anchor)>>(s.patience&63), s.maxSkip)
+		skip := (pos - s.anchor) >> (s.patience & 63)
+		if skip >= s.maxSkip {
+			skip = s.maxSkip + Wobble(pos)
+		}
+		pos += s.step + skip
 	}
 	s.pos = pos
 	return 0
 }
+
+const wobbleFactor, wobbleBits = 0x27d4eb2f, 4
+
+// Wobble returns a few bytes more to skip, which seem random. With even steps, the groups in
+// a stretch of noise may all miss the bytes that were probed in an earlier copy of it.
+// The bit shuffle makes such copies wherever two bits of the numbers are equal.
+func Wobble(pos int) int { return int(uint32(pos) * wobbleFactor >> (32 - wobbleBits)) }
 
 // take extends the match from s.pos to end in both directions, moves past it,
 // and returns its sequence.

@@ -12,8 +12,11 @@ const (
 	multiplier = 0x9e3779b97f4a7c15 << unhashed % (1 << 64)
 	groupSize  = 4
 	goodMatch  = 7
-	longMatch  = 16
+	longMatch  = 8
 	window     = 1 << 16
+
+	// These repeat lz77.Wobble.
+	wobbleFactor, wobbleBits = 0x27d4eb2f, 4
 )
 
 // encoder holds the registers of the encoding kernel. Its positions count from
@@ -106,7 +109,14 @@ func (e *encoder) search() {
 		INCQ(e.pos)
 	}
 	SHRXQ(argument("patience"), skip, skip)
-	lower(skip, inFrame("maxSkip"))
+	CMPQ(skip, inFrame("maxSkip"))
+	JGE(e.aside("longest_skip", func() {
+		IMUL3L(I32(wobbleFactor), e.pos.As32(), skip.As32())
+		SHRL(U8(32-wobbleBits), skip.As32())
+		ADDQ(inFrame("maxSkip"), skip)
+		JMP(LabelRef("skip"))
+	}))
+	Label("skip")
 	ADDQ(skip, e.pos)
 	CMPQ(e.pos, inFrame("stop"))
 	JLT(LabelRef("probe"))

@@ -6,7 +6,11 @@ import (
 )
 
 const (
-	groupSize = 4
+	// These repeat search.go.
+	groupSize    = 4
+	wobbleFactor = 0x27d4eb2f
+	wobbleBits   = 4
+
 	// commonMatch is the length of most matches among unshuffled 32-bit numbers.
 	commonMatch = 4
 
@@ -118,7 +122,14 @@ func (e *encoder) search() {
 	}
 	skip := minus(next, e.anchor)
 	SHRXQ(param("patience"), skip, skip)
-	lower(skip, inFrame("maxSkip"))
+	CMPQ(skip, inFrame("maxSkip"))
+	JGE(e.aside("longest_skip", func() {
+		IMUL3L(I32(wobbleFactor), next.As32(), skip.As32())
+		SHRL(U8(32-wobbleBits), skip.As32())
+		ADDQ(inFrame("maxSkip"), skip)
+		JMP(LabelRef("skip"))
+	}))
+	Label("skip")
 	ADDQ(inFrame("step"), next)
 	LEAQ(at(next, skip, 0), e.pos)
 	CMPQ(e.pos, inFrame("stop"))
