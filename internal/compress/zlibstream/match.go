@@ -21,9 +21,13 @@ type matcher struct {
 	src []byte
 	chains
 
-	maySweep bool // a sweep is good enough for this data
-	dense    bool // the last batch had short tokens, and no run
+	maySweep bool     // a sweep is good enough for this data
+	dense    bool     // the last batch had short tokens, and no run
+	run      matchRun // the latest
 }
+
+// A matchRun is a row of matches of the greatest length, at one distance.
+type matchRun struct{ start, end, distance int }
 
 // parse adds the tokens that start from pos up to end, and returns where the last one ends.
 func (m *matcher) parse(pos, end int) int {
@@ -116,10 +120,13 @@ const maxRun = 1024 * maxMatch
 // followRun adds the match of the greatest length at pos, and more of them for
 // as long as it goes on. It returns where they end.
 func (m *matcher) followRun(pos, distance int) int {
-	// A run may also repeat from nearer by, for fewer bits, which the next search finds.
-	last := len(m.tokens) - 1
+	// Parts of a run may repeat from nearer by, for fewer bits. So the search goes on
+	// until it has found this distance for a whole period.
+	if pos != m.run.end || distance != m.run.distance {
+		m.run = matchRun{start: pos, distance: distance}
+	}
 	count := 1
-	if last >= 0 && m.tokens[last] == matchToken(maxMatch, distance) {
+	if pos-m.run.start >= distance {
 		ahead := m.src[pos:min(pos+maxRun, len(m.src))]
 		count = lz77.CommonPrefix(ahead, m.src[pos-distance:]) / maxMatch
 	}
@@ -127,6 +134,7 @@ func (m *matcher) followRun(pos, distance int) int {
 		m.addMatch(maxMatch, distance)
 	}
 	pos += count * maxMatch
+	m.run.end = pos
 	// The last period of a run has all its strings.
 	m.passOver(pos - distance - maxMatch)
 	return pos

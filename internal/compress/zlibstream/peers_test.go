@@ -38,22 +38,39 @@ func TestSizesAreNearZlib(t *testing.T) {
 	}
 }
 
-// Wide numbers of few values have crowded chains, and their matches hardly beat plain bytes.
-func TestSizesOfFewValuesAreNearZlib(t *testing.T) {
-	for _, a := range []struct {
-		codectest.FewValues
-		size int
-	}{
-		{codectest.FewValues{ElemSize: 8, Values: 10}, 64 << 10},
-		{codectest.FewValues{ElemSize: 8, Values: 100, MeanRun: 5}, 64 << 10},
-		{codectest.FewValues{ElemSize: 4, Values: 10}, 16 << 10},
-		{codectest.FewValues{ElemSize: 1, Values: 3}, 384 << 10},
+// fewValues describes an array of small random integers, such as the labels of classes.
+// A value comes meanRun times in a row, on average.
+type fewValues struct{ elemSize, values, meanRun int }
+
+func (f fewValues) sample(n int) []byte {
+	random := rand.New(rand.NewPCG(3, 4))
+	var data []byte
+	var element [8]byte
+	for len(data) < n {
+		if random.IntN(max(f.meanRun, 1)) == 0 {
+			element[0] = byte(random.Uint64N(uint64(f.values)))
+		}
+		data = append(data, element[:f.elemSize]...)
+	}
+	return data[:n]
+}
+
+// Each of these arrays misleads one of the search's shortcuts.
+func TestSizesOfAwkwardArraysAreNearZlib(t *testing.T) {
+	longRow := codectest.Sample(codectest.Field, 5600)
+	rowOfRepeats := append(bytes.Repeat(longRow[:32], 79), make([]byte, 32)...)
+	for name, data := range map[string][]byte{
+		"ten values in int64": fewValues{elemSize: 8, values: 10}.sample(64 << 10),
+		"runs in int64":       fewValues{elemSize: 8, values: 100, meanRun: 5}.sample(64 << 10),
+		"ten values in int32": fewValues{elemSize: 4, values: 10}.sample(16 << 10),
+		"three byte values":   fewValues{elemSize: 1, values: 3}.sample(384 << 10),
+		"equal rows":          bytes.Repeat(longRow, 150),
+		"rows of repeats":     bytes.Repeat(rowOfRepeats, 100),
 	} {
-		data := a.Sample(a.size)
 		for level := 1; level <= MaxLevel; level++ {
 			theirs, stream := cpeer.Zlib(t, level).Encode(t, data), roundTrip(t, data, level)
 			if len(stream) > len(theirs)*105/100 {
-				t.Errorf("%+v at level %d: %d bytes, and zlib writes %d", a, level, len(stream), len(theirs))
+				t.Errorf("%s at level %d: %d bytes, and zlib writes %d", name, level, len(stream), len(theirs))
 			}
 		}
 	}

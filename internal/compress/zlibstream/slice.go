@@ -53,7 +53,8 @@ func (s *slicer) reset(p piece, e effort) {
 	s.src, s.effort, s.tokens = src, e, s.tokens[:0]
 	s.chains.reset(len(src), e)
 	s.linkUpTo(src, p.start)
-	s.scout, s.pace, s.dense, s.nearMiss = scout{}, pace{}, false, false
+	s.scout, s.pace, s.run = scout{}, pace{}, matchRun{}
+	s.dense, s.nearMiss = false, false
 	s.pos, s.rest, s.lastRest, s.won, s.trusted = p.start, 0, 0, 0, 0
 	s.step = longStep
 	if len(src) <= shortInput {
@@ -88,7 +89,9 @@ func (s *slicer) cut(next *slice) {
 	if s.nearMiss {
 		reach, s.maySweep, s.nearMiss = maxDistance, false, false
 	}
-	s.passOver(start - reach)
+	if s.won == 0 { // after tokens, all that is not linked yet is the last period of a run
+		s.passOver(start - reach)
+	}
 	s.search(next)
 	if !s.plainWins(next) {
 		s.adjustPace(next)
@@ -156,7 +159,7 @@ func (s *slicer) plainWins(next *slice) bool {
 	if asTokens <= asBytes-asBytes/coldMargin {
 		return false
 	}
-	mostlyMatches := len(next.tokens) < len(next.data)/minMatch
-	s.nearMiss = mostlyMatches && asTokens < asBytes+asBytes/nearMargin
+	manyMatches := len(next.tokens) < len(next.data)*2/3
+	s.nearMiss = manyMatches && asTokens < asBytes+asBytes/nearMargin
 	return true
 }
