@@ -11,7 +11,9 @@ func (p Plan) BlockTarget() int {
 	switch {
 	case p.Codec == Zstd:
 		return size // Zstandard suits its search to the size
-	case p.Codec == LZ4 && (p.Format == Blosc2 || p.Level <= lastShortLZ4Level):
+	case p.Format == Blosc2:
+		return size // a short stream is more often one run, which takes no room
+	case p.Codec == LZ4 && p.Level <= lastShortLZ4Level:
 		return size // in streams of up to 64 KiB, LZ4 finds shorter matches too
 	case p.Shuffle == BitShuffle:
 		return size // in a larger block, like rows of bits are out of a match's reach
