@@ -4,8 +4,6 @@ package zstdframe
 
 import (
 	"fmt"
-	"sync"
-	"weak"
 
 	libzstd "github.com/DataDog/zstd"
 
@@ -44,47 +42,7 @@ func callLibrary(room, src []byte, level int) ([]byte, error) {
 	if len(src) >= largeInput {
 		return libzstd.CompressLevel(room, src, level)
 	}
-	e := takeEncoder()
-	defer e.release()
-	return e.context.CompressLevel(room, src, level)
-}
-
-// An encoder owns a context of libzstd. Its tables are C memory, some megabytes
-// at most, which a finalizer frees.
-type encoder struct {
-	context libzstd.Ctx
-	self    weak.Pointer[encoder]
-}
-
-// idle lists the encoders that are not in use, until the next garbage collection
-// frees them. There are never more than the most calls that ran at once.
-//
-// A sync.Pool gives no such bound: under the race detector it drops items at
-// random, and C memory does not prompt the collection that would free them.
-var idle struct {
-	sync.Mutex
-	encoders []weak.Pointer[encoder]
-}
-
-// takeEncoder returns the encoder that was released last, or a new one.
-func takeEncoder() *encoder {
-	idle.Lock()
-	defer idle.Unlock()
-	for len(idle.encoders) > 0 {
-		last := len(idle.encoders) - 1
-		e := idle.encoders[last].Value()
-		idle.encoders = idle.encoders[:last]
-		if e != nil {
-			return e
-		}
-	}
-	e := &encoder{context: libzstd.NewCtx()}
-	e.self = weak.Make(e)
-	return e
-}
-
-func (e *encoder) release() {
-	idle.Lock()
-	defer idle.Unlock()
-	idle.encoders = append(idle.encoders, e.self)
+	s := takeSlot()
+	defer s.release()
+	return s.inUse.context.CompressLevel(room, src, level)
 }

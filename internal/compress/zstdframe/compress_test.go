@@ -66,11 +66,11 @@ func TestCompressStaysWithinDst(t *testing.T) {
 }
 
 func liveEncoders() int {
-	idle.Lock()
-	defer idle.Unlock()
+	slots.Lock()
+	defer slots.Unlock()
 	live := 0
-	for _, e := range idle.encoders {
-		if e.Value() != nil {
+	for _, s := range slots.all {
+		if s.kept.Value() != nil {
 			live++
 		}
 	}
